@@ -1,0 +1,27 @@
+//! The values that every other part of lifeloom exchanges, and the [`Engine`] interface. No I/O.
+//!
+//! A [`Universe`] is a [`Pattern`] with its [`Rule`], [`Topology`] and generation. Formats turn bytes
+//! into one and back; engines take one, advance it, and give one back.
+
+mod block;
+mod engine;
+mod geometry;
+mod memory;
+mod pattern;
+mod rule;
+mod soup;
+mod topology;
+mod universe;
+mod viewport;
+
+pub use block::Block;
+pub use engine::{Engine, EngineError, Watcher};
+pub use geometry::{Bounds, MAX_OFFSET, Point, Rect};
+pub use memory::{Memory, OutOfMemory};
+pub use num_bigint::{BigInt, BigUint};
+pub use pattern::{Pattern, PatternBuilder, Run};
+pub use rule::{Fate, Law, Rule, RuleError, Totalistic};
+pub use soup::Soup;
+pub use topology::{Edges, Topology};
+pub use universe::{OutsideBoard, Universe};
+pub use viewport::{Frame, Viewport};

@@ -1,0 +1,117 @@
+//! [`Pattern`]: an immutable set of cells.
+
+mod builder;
+mod measure;
+mod walk;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use builder::PatternBuilder;
+pub use walk::Run;
+
+use crate::{Block, Memory, Point};
+
+/// An index into one level of a [`Tree`]. On every level, 0 is the empty node.
+type NodeId = u32;
+
+/// The children of a node, in reading order: north-west, north-east, south-west, south-east.
+type Branch = [NodeId; 4];
+
+/// A quadtree that stores equal subtrees once.
+struct Tree {
+    /// How many consecutive blocks make one leaf.
+    planes: usize,
+    leaves: Vec<Block>,
+    /// From the parents of the leaves upwards. Measures run level by level, so depth needs no stack.
+    levels: Vec<Vec<Branch>>,
+    /// On the last level, or among the leaves if there are no levels.
+    root: NodeId,
+}
+
+impl Tree {
+    fn leaf(&self, id: NodeId) -> &[Block] {
+        &self.leaves[id as usize * self.planes..][..self.planes]
+    }
+}
+
+/// Cells in up to 256 states, anywhere on the plane. Cloning and moving one is cheap.
+///
+/// ```
+/// use lifeloom_core::Pattern;
+///
+/// let glider = Pattern::from_cells([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]);
+/// assert_eq!(glider.population(), 5u32.into());
+/// ```
+#[derive(Clone)]
+pub struct Pattern {
+    tree: Arc<Tree>,
+    /// The top left cell of the root.
+    origin: Point,
+}
+
+impl Pattern {
+    /// The two-state pattern with these cells live. Coordinates go up to [`MAX_OFFSET`](crate::MAX_OFFSET).
+    pub fn from_cells(cells: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let mut builder = PatternBuilder::new(2, Memory::UNLIMITED);
+        for (x, y) in cells {
+            builder.add_row(x, y, &[1]).expect("there is no limit");
+        }
+        builder.finish()
+    }
+
+    /// Whether no cell is live.
+    pub fn is_empty(&self) -> bool {
+        self.tree.root == 0
+    }
+
+    /// The point that [`Self::blocks`] and [`Self::for_each_run`] count from. No cell is above or left of it.
+    pub fn origin(&self) -> &Point {
+        &self.origin
+    }
+
+    /// The same cells, moved right and down by `by`.
+    pub fn shifted(&self, by: &Point) -> Self {
+        Self { tree: self.tree.clone(), origin: Point::new(&self.origin.x + &by.x, &self.origin.y + &by.y) }
+    }
+
+    /// The position of every live cell, row by row. Meant for small patterns.
+    pub fn cells(&self) -> Vec<Point> {
+        let runs = self.runs_from((0, 0));
+        let offsets = runs.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| (x, run.y)));
+        offsets.map(|(x, y)| self.origin.shifted(x, y)).collect()
+    }
+
+    fn runs_from(&self, (dx, dy): (i64, i64)) -> Vec<Run> {
+        let mut runs = Vec::new();
+        let Ok(()) = self.for_each_run(|run| {
+            runs.push(Run { x: run.x + dx, y: run.y + dy, ..run });
+            Ok::<(), std::convert::Infallible>(())
+        });
+        runs
+    }
+}
+
+impl Default for Pattern {
+    fn default() -> Self {
+        Self::from_cells([])
+    }
+}
+
+/// Patterns are equal if they have the same states in the same places, however their trees are aligned.
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        match self.origin.offset_from(&other.origin) {
+            Some(offset) => self.runs_from(offset) == other.runs_from((0, 0)),
+            None => self.is_empty() && other.is_empty(),
+        }
+    }
+}
+
+impl Eq for Pattern {}
+
+impl fmt::Debug for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pattern({} cells in {:?})", self.population(), self.bounds())
+    }
+}
