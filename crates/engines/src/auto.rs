@@ -1,0 +1,223 @@
+//! The default engine. It holds one of the others, and now and then asks whether another would be cheaper.
+//!
+//! The answer comes from counting, not from a clock, so the same run always makes the same choices. Costs
+//! are in vector instructions; the constants turn bookkeeping into that unit, and were measured.
+
+use lifeloom_core::{
+    BigUint, Block, Bounds, Engine, EngineError, Frame, Law, Memory, Point, Universe, Viewport, Watcher,
+};
+use lifeloom_kernels::{Chunk, Kernel};
+use num_traits::{ToPrimitive, Zero};
+
+use crate::Settings;
+use crate::anchored::{Anchored, anchor};
+use crate::dense::{Dense, reach};
+use crate::grid::{Gauged, Workload};
+use crate::tiles::Tiles;
+
+/// Finding an awake tile's neighbours and waking them, for each generation.
+const TILE_OVERHEAD: f64 = 40.0;
+/// Copying a dense window in and out, for each cell and generation.
+const DENSE_OVERHEAD: f64 = 0.006;
+/// Planning a dense pass, for each generation.
+const PASS_OVERHEAD: f64 = 200.0;
+/// Moving one block from one engine to another.
+const MOVE_COST: f64 = 4000.0;
+/// Another engine has to be this much cheaper, so that a pattern near the balance stays where it is.
+const HYSTERESIS: f64 = 1.25;
+/// The fewest generations between two reviews. A multiple of every engine's natural step.
+const REVIEW_INTERVAL: u64 = 96;
+
+pub(crate) struct Auto {
+    current: Current,
+    settings: Settings,
+    cost_per_cell: f64,
+    /// Generations since the last switch or edit. The longer nothing has changed, the rarer the reviews.
+    age: u64,
+    since_review: u64,
+}
+
+enum Current {
+    Dense(Anchored<Dense>),
+    Tiles(Anchored<Tiles>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Dense,
+    Tiles,
+}
+
+impl Choice {
+    fn other(self) -> Self {
+        match self {
+            Self::Dense => Self::Tiles,
+            Self::Tiles => Self::Dense,
+        }
+    }
+
+    fn start(self, universe: &Universe, settings: &Settings) -> Result<Current, EngineError> {
+        Ok(match self {
+            Self::Dense => Current::Dense(Anchored::new(universe, settings)?),
+            Self::Tiles => Current::Tiles(Anchored::new(universe, settings)?),
+        })
+    }
+
+    /// What one generation of this workload costs.
+    fn cost(self, workload: &Workload, law: &Law, cost_per_cell: f64) -> f64 {
+        match self {
+            Self::Dense => {
+                let stepped = reach(workload.extent, 16, law.topology).grown(24);
+                let cells = stepped.width() as f64 * stepped.height() as f64;
+                cells * (cost_per_cell + DENSE_OVERHEAD) + PASS_OVERHEAD
+            }
+            Self::Tiles => workload.awake_tiles * (Block::SIDE.pow(2) as f64 * cost_per_cell + TILE_OVERHEAD),
+        }
+    }
+}
+
+impl Auto {
+    pub fn new(universe: &Universe, settings: &Settings) -> Result<Self, EngineError> {
+        let cost_per_cell = Kernel::new(&universe.law().rule, settings.instructions).cost_per_cell();
+        // Nothing has been stepped yet, so every block counts as busy.
+        let blocks = universe.pattern().block_count().to_f64().unwrap_or(f64::INFINITY);
+        let awake_tiles = blocks * (Block::SIDE as f64 / Chunk::TILE_SIDE as f64).powi(2);
+        let workload = Workload { extent: anchor(universe)?.1, awake_tiles, blocks };
+        let cost = |choice: Choice| choice.cost(&workload, universe.law(), cost_per_cell);
+        let choice = if cost(Choice::Dense) < cost(Choice::Tiles) { Choice::Dense } else { Choice::Tiles };
+        let current =
+            choice.start(universe, settings).or_else(|_| choice.other().start(universe, settings))?;
+        Ok(Self { current, settings: settings.clone(), cost_per_cell, age: 0, since_review: 0 })
+    }
+
+    fn engine(&self) -> &dyn Engine {
+        match &self.current {
+            Current::Dense(engine) => engine,
+            Current::Tiles(engine) => engine,
+        }
+    }
+
+    fn engine_mut(&mut self) -> &mut dyn Engine {
+        match &mut self.current {
+            Current::Dense(engine) => engine,
+            Current::Tiles(engine) => engine,
+        }
+    }
+
+    fn choice(&self) -> Choice {
+        match self.current {
+            Current::Dense(_) => Choice::Dense,
+            Current::Tiles(_) => Choice::Tiles,
+        }
+    }
+
+    fn gauge(&self) -> &dyn Gauged {
+        match &self.current {
+            Current::Dense(engine) => &engine.grid,
+            Current::Tiles(engine) => &engine.grid,
+        }
+    }
+
+    /// Whether the other engine would repay the move within `horizon` generations.
+    fn move_pays(&self, workload: &Workload, horizon: f64) -> bool {
+        let cost = |choice: Choice| choice.cost(workload, self.law(), self.cost_per_cell);
+        let saving = cost(self.choice()) - HYSTERESIS * cost(self.choice().other());
+        saving * horizon > workload.blocks * MOVE_COST
+    }
+
+    /// Moves the pattern to the other engine, and says whether that had room for it.
+    fn switch(&mut self) -> bool {
+        let (from, universe) = (self.choice(), self.snapshot());
+        // The old engine goes first, so that the two never take memory at the same time.
+        let unlimited = Settings { memory: Memory::UNLIMITED, ..self.settings.clone() };
+        self.current = Choice::Tiles.start(&Universe::default(), &unlimited).expect("it is empty");
+        let moved = from.other().start(&universe, &self.settings);
+        let switched = moved.is_ok();
+        self.current = moved.or_else(|_| from.start(&universe, &unlimited)).expect("it held this before");
+        // After a failure the age stays, so that attempts get rarer.
+        if switched {
+            self.age = 0;
+        }
+        switched
+    }
+}
+
+impl Engine for Auto {
+    fn name(&self) -> &'static str {
+        self.engine().name()
+    }
+
+    fn law(&self) -> &Law {
+        self.engine().law()
+    }
+
+    fn generation(&self) -> &BigUint {
+        self.engine().generation()
+    }
+
+    fn advance_watched(&mut self, by: &BigUint, watcher: &mut Watcher) -> Result<(), EngineError> {
+        let goal = self.generation() + by;
+        let (mut left, mut full_at) = (by.clone(), None);
+        while !left.is_zero() {
+            let interval = (self.age / 8).max(1).next_multiple_of(REVIEW_INTERVAL);
+            if self.since_review >= interval {
+                self.since_review = 0;
+                // A caller who takes short steps is likely to take as many again.
+                let horizon = if *by > interval.into() { left.to_f64() } else { self.age.to_f64() };
+                let horizon = horizon.unwrap_or(f64::INFINITY);
+                if self.gauge().workload().is_some_and(|workload| self.move_pays(&workload, horizon)) {
+                    self.switch();
+                    continue;
+                }
+            }
+            if self.gauge().is_settled() {
+                return self.engine_mut().advance_watched(&left, watcher);
+            }
+            let generations = left.to_u64().map_or(interval, |left| left.min(interval));
+            match self.engine_mut().advance_watched(&generations.into(), watcher) {
+                // The same pattern can be much smaller in the other engine.
+                Err(EngineError::OutOfMemory(_))
+                    if full_at.as_ref() != Some(self.generation()) && self.switch() =>
+                {
+                    full_at = Some(self.generation().clone());
+                }
+                result => result?,
+            }
+            self.age = self.age.saturating_add(generations);
+            self.since_review += generations;
+            left = &goal - self.generation();
+        }
+        Ok(())
+    }
+
+    fn read(&self, corner: &Point, planes: &mut [Block]) {
+        self.engine().read(corner, planes);
+    }
+
+    fn write(&mut self, corner: &Point, mask: &Block, planes: &[Block]) -> Result<(), EngineError> {
+        // A bitmap would have to cover all the space between the pattern and a distant edit.
+        if let Current::Dense(dense) = &self.current
+            && !dense.offset(corner).is_ok_and(|(x, y)| dense.grid.is_near(x, y))
+        {
+            self.switch();
+        }
+        self.age = 0;
+        self.engine_mut().write(corner, mask, planes)
+    }
+
+    fn population(&self) -> BigUint {
+        self.engine().population()
+    }
+
+    fn bounds(&self) -> Option<Bounds> {
+        self.engine().bounds()
+    }
+
+    fn render(&self, viewport: &Viewport) -> Frame {
+        self.engine().render(viewport)
+    }
+
+    fn snapshot(&self) -> Universe {
+        self.engine().snapshot()
+    }
+}

@@ -1,0 +1,106 @@
+//! The engines. A kernel steps a block of cells; an engine decides which blocks to step.
+//!
+//! - `dense` steps every cell of a rectangle, in windows that stay in cache.
+//! - `tiles` steps only where cells are changing.
+//! - `reference` runs the plain definition.
+//! - `auto` moves a pattern to whichever of dense and tiles is cheaper for it.
+//!
+//! The first three are *grids*, which count in 64 bits; `anchored` makes an [`Engine`] of any grid.
+
+mod anchored;
+mod auto;
+mod dense;
+mod grid;
+mod reference;
+mod render;
+mod threads;
+mod tiles;
+
+use std::fmt;
+use std::str::FromStr;
+
+use lifeloom_core::{Engine, EngineError, Memory, Universe};
+pub use lifeloom_kernels::InstructionSet;
+pub use threads::Threads;
+
+use crate::anchored::Anchored;
+
+/// A way to advance a pattern. They all give the same cells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Picks dense or tiles, and switches as the pattern changes.
+    #[default]
+    Auto,
+    /// Steps every cell. The fastest for a busy board.
+    Dense,
+    /// Steps only where cells are changing. The fastest for everything else.
+    Tiles,
+    /// The plain definition, thousands of times slower.
+    Reference,
+}
+
+impl Method {
+    /// Every method.
+    pub const ALL: [Self; 4] = [Self::Auto, Self::Dense, Self::Tiles, Self::Reference];
+
+    /// What the method is called on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Dense => "dense",
+            Self::Tiles => "tiles",
+            Self::Reference => "reference",
+        }
+    }
+}
+
+impl FromStr for Method {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        let found = Self::ALL.into_iter().find(|method| method.name().eq_ignore_ascii_case(name));
+        found.ok_or_else(|| format!("the engines are {}", Self::ALL.map(Self::name).join(", ")))
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// How to run. Nothing here changes a result.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The engine.
+    pub method: Method,
+    /// The threads that it may use. By default one for each core.
+    pub threads: Threads,
+    /// The most that the engine and one snapshot of it may take together. By default there is no limit.
+    pub memory: Memory,
+    /// The vector instructions. By default the best that the processor has.
+    pub instructions: InstructionSet,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            method: Method::Auto,
+            threads: Threads::default(),
+            memory: Memory::UNLIMITED,
+            instructions: InstructionSet::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// An engine that holds `universe`.
+    pub fn start(&self, universe: &Universe) -> Result<Box<dyn Engine>, EngineError> {
+        Ok(match self.method {
+            Method::Auto => Box::new(auto::Auto::new(universe, self)?),
+            Method::Dense => Box::new(Anchored::<dense::Dense>::new(universe, self)?),
+            Method::Tiles => Box::new(Anchored::<tiles::Tiles>::new(universe, self)?),
+            Method::Reference => Box::new(Anchored::<reference::Reference>::new(universe, self)?),
+        })
+    }
+}

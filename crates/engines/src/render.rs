@@ -1,0 +1,56 @@
+//! Draws a viewport of a [`Grid`].
+
+use lifeloom_core::{BigInt, Block, Frame, Point, Rect, Viewport};
+use num_traits::ToPrimitive;
+
+use crate::grid::Grid;
+
+/// The grid's offsets at which each pixel along one axis starts, and the one at which the last ends.
+struct PixelEdges(Vec<i64>);
+
+impl PixelEdges {
+    fn new(first: BigInt, shrink: u32, pixels: u32) -> Self {
+        let (low, high) = (Rect::EVERYWHERE.left, Rect::EVERYWHERE.right);
+        let side = BigInt::from(1) << shrink;
+        let edges = std::iter::successors(Some(first), |edge| Some(edge + &side)).take(pixels as usize + 1);
+        let clamped = edges.map(|edge| edge.to_i64().unwrap_or(if edge < BigInt::ZERO { low } else { high }));
+        Self(clamped.map(|edge| edge.clamp(low, high)).collect())
+    }
+
+    /// Each pixel that a block at `start` overlaps, with the block's cells that fall in it.
+    fn split(&self, start: i64) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> {
+        let first = self.0.partition_point(|&edge| edge <= start).saturating_sub(1);
+        let within = move |edge: i64| (edge - start).clamp(0, Block::SIDE) as usize;
+        let spans = self.0[first..].array_windows().map(move |&[from, to]| within(from)..within(to));
+        (first..).zip(spans).take_while(|(_, span)| span.start < 32).filter(|(_, span)| !span.is_empty())
+    }
+}
+
+pub(crate) fn render(grid: &impl Grid, anchor: &Point, viewport: &Viewport) -> Frame {
+    let Viewport { ref corner, shrink, width, height } = *viewport;
+    let across = PixelEdges::new(&corner.x - &anchor.x, shrink, width);
+    let down = PixelEdges::new(&corner.y - &anchor.y, shrink, height);
+    let (columns, rows) = (width as usize, height as usize);
+    let area = Rect { left: across.0[0], top: down.0[0], right: across.0[columns], bottom: down.0[rows] };
+
+    let mut counts = vec![0u64; columns * rows];
+    let mut masks = Vec::new();
+    grid.visit(area, &mut |x, y, block| {
+        masks.clear();
+        masks.extend(
+            across.split(x).map(|(column, span)| (column, u32::MAX >> (32 - span.len()) << span.start)),
+        );
+        for (row, span) in down.split(y) {
+            for &(column, mask) in &masks {
+                let live: u32 = block.0[span.clone()].iter().map(|cells| (cells & mask).count_ones()).sum();
+                counts[row * columns + column] += u64::from(live);
+            }
+        }
+    });
+
+    let shade = |count: u64| match (count, shrink) {
+        (0, _) | (_, 0) => count as u8,
+        _ => (u128::from(count) * 255 - 1).unbounded_shr(shrink.saturating_mul(2)) as u8 + 1,
+    };
+    Frame { width, pixels: counts.into_iter().map(shade).collect() }
+}

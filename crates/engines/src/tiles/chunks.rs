@@ -1,0 +1,158 @@
+//! Where the chunks are kept, how they find their neighbours, and which of them are awake.
+
+use foldhash::HashMap;
+use lifeloom_core::Rect;
+use lifeloom_kernels::{Chunk, TileSet};
+
+/// A chunk's index in every table of [`Chunks`].
+pub(super) type Id = u32;
+/// A chunk's (column, row) in the grid of chunks.
+pub(super) type Place = (i64, i64);
+
+/// The chunk that stands in wherever there is none. It is always empty.
+const VOID: Id = 0;
+
+/// What a chunk costs in all the tables.
+pub(super) const BYTES_PER_CHUNK: u64 = 2 * size_of::<Chunk>() as u64 + 160;
+
+/// All that is known about a chunk but its cells.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slot {
+    pub place: Place,
+    /// The 3 × 3 chunks with this one in the middle.
+    pub around: [[Id; 3]; 3],
+    /// The tiles that the next step has to compute.
+    pub awake: TileSet,
+}
+
+pub(super) struct Chunks {
+    pub slots: Vec<Slot>,
+    /// The present cells.
+    pub cells: Vec<Chunk>,
+    /// Where a step writes. It equals `cells` in every tile that is asleep.
+    pub next: Vec<Chunk>,
+    /// Each chunk that has a tile awake, once.
+    pub awake: Vec<Id>,
+    by_place: HashMap<Place, Id>,
+    /// Slots that can be used again. Their cells are all dead.
+    free: Vec<Id>,
+}
+
+/// The cells of the chunk at `place`.
+pub(super) fn area((column, row): Place) -> Rect {
+    Rect::new(column * Chunk::SIDE, row * Chunk::SIDE, Chunk::SIDE, Chunk::SIDE)
+}
+
+/// Each (dx, dy) to a neighbour.
+const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+
+impl Slot {
+    #[inline(always)]
+    fn neighbour(&mut self, dx: i64, dy: i64) -> &mut Id {
+        &mut self.around[(dy + 1) as usize][(dx + 1) as usize]
+    }
+}
+
+impl Chunks {
+    pub fn new() -> Self {
+        Self {
+            slots: vec![Slot::default()],
+            cells: vec![Chunk::default()],
+            next: vec![Chunk::default()],
+            awake: Vec::new(),
+            by_place: HashMap::default(),
+            free: Vec::new(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.by_place.len()
+    }
+
+    /// The chunks that overlap `rect`, found by whichever is shorter: its squares or the list of all.
+    pub fn overlapping(&self, rect: Rect) -> Vec<Id> {
+        let squares = (rect.width() / Chunk::SIDE + 2).saturating_mul(rect.height() / Chunk::SIDE + 2);
+        if squares < self.slots.len() as i64 {
+            return rect
+                .squares(Chunk::SIDE)
+                .filter_map(|place| self.by_place.get(&place).copied())
+                .collect();
+        }
+        let in_use = self.slots.iter().filter(|slot| slot.around[1][1] != VOID);
+        in_use.filter(|slot| area(slot.place).overlaps(rect)).map(|slot| slot.around[1][1]).collect()
+    }
+
+    /// The chunk at `place`, if there is one.
+    pub fn find(&self, place: Place) -> Option<Id> {
+        self.by_place.get(&place).copied()
+    }
+
+    /// Adds an empty chunk at a place that has none.
+    #[inline(never)]
+    pub fn add(&mut self, place: Place) -> Id {
+        let id = self.free.pop().unwrap_or_else(|| {
+            self.slots.push(Slot::default());
+            self.cells.push(Chunk::default());
+            self.next.push(Chunk::default());
+            (self.slots.len() - 1) as Id
+        });
+        self.by_place.insert(place, id);
+        let mut slot = Slot { place, ..Slot::default() };
+        *slot.neighbour(0, 0) = id;
+        for (dx, dy) in AROUND {
+            if let Some(other) = self.find((place.0 + dx, place.1 + dy)) {
+                *slot.neighbour(dx, dy) = other;
+                *self.slots[other as usize].neighbour(-dx, -dy) = id;
+            }
+        }
+        self.slots[id as usize] = slot;
+        id
+    }
+
+    /// Gives up a chunk that is asleep and empty.
+    pub fn remove(&mut self, id: Id) {
+        let mut slot = std::mem::take(&mut self.slots[id as usize]);
+        for (dx, dy) in AROUND {
+            *self.slots[*slot.neighbour(dx, dy) as usize].neighbour(-dx, -dy) = VOID;
+        }
+        self.by_place.remove(&slot.place);
+        self.free.push(id);
+    }
+
+    /// Wakes `tiles` in the chunk `id` and in the ring around it, adding chunks where there are none.
+    #[inline]
+    pub fn wake(&mut self, id: Id, tiles: TileSet) {
+        self.wake_part(id, tiles, 0, 0);
+        if !tiles.without(TileSet::ALL).is_empty() {
+            for (dx, dy) in AROUND {
+                self.wake_part(id, tiles, dx, dy);
+            }
+        }
+    }
+
+    /// At most how many chunks [`Self::wake`] would add.
+    pub fn needed_to_wake(&self, id: Id, tiles: TileSet) -> usize {
+        let mut slot = self.slots[id as usize];
+        let missing = AROUND.iter().filter(|&&(dx, dy)| *slot.neighbour(dx, dy) == VOID);
+        missing.filter(|&&(dx, dy)| !tiles.seen_from(dx, dy).is_empty()).count()
+    }
+
+    #[inline(always)]
+    fn wake_part(&mut self, id: Id, tiles: TileSet, dx: i64, dy: i64) {
+        let part = tiles.seen_from(dx, dy);
+        if part.is_empty() {
+            return;
+        }
+        let slot = &mut self.slots[id as usize];
+        let (column, row) = slot.place;
+        let other = match *slot.neighbour(dx, dy) {
+            VOID => self.add((column + dx, row + dy)),
+            other => other,
+        };
+        let awake = &mut self.slots[other as usize].awake;
+        if awake.is_empty() {
+            self.awake.push(other);
+        }
+        *awake = *awake | part;
+    }
+}
