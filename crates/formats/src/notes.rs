@@ -1,0 +1,45 @@
+//! The text that comes with a pattern.
+
+use bstr::{BString, ByteSlice};
+
+/// A pattern's name, author and comments. They are bytes, so that text in any encoding is kept as it was.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Notes {
+    /// What the pattern is called.
+    pub name: Option<BString>,
+    /// Who made or found it.
+    pub author: Option<BString>,
+    /// One item for each line.
+    pub comments: Vec<BString>,
+}
+
+/// A comment such as `Name: glider`, which is how plaintext and Life 1.0x hold what RLE has a syntax for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Field {
+    Name,
+    Author,
+    Rule,
+    Position,
+    Generation,
+}
+
+impl Field {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Name => "Name",
+            Self::Author => "Author",
+            Self::Rule => "Rule",
+            Self::Position => "Position",
+            Self::Generation => "Generation",
+        }
+    }
+
+    /// The field that a comment gives, and its value.
+    pub fn of(comment: &[u8]) -> Option<(Self, &[u8])> {
+        let (label, value) = comment.split_once_str(":")?;
+        let fields = [Self::Name, Self::Author, Self::Rule, Self::Position, Self::Generation];
+        let field =
+            fields.into_iter().find(|field| field.label().as_bytes().eq_ignore_ascii_case(label.trim()))?;
+        Some((field, value.trim()))
+    }
+}

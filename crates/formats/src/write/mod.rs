@@ -1,0 +1,121 @@
+//! Writing. Every format keeps the name, author, comments, rule, position and generation.
+
+mod life106;
+mod plaintext;
+mod rle;
+
+use std::io::{self, BufWriter, Write};
+
+use bstr::ByteSlice;
+use lifeloom_core::{BigUint, Bounds, Pattern, Run};
+
+use crate::Document;
+use crate::notes::Field;
+
+/// Golly takes what is past the 20,000th byte of a comment for cells, so longer lines are split.
+const MAX_COMMENT_LINE: usize = 10_000;
+
+/// A format that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// Run-length encoding, with Golly's `#CXRLE` line.
+    Rle,
+    /// A picture in `.` and `O`.
+    Plaintext,
+    /// Life 1.06, a list of coordinates.
+    Life106,
+}
+
+impl Format {
+    /// The endings of file names, and the format that each stands for.
+    pub const ENDINGS: [(&str, Self); 5] = [
+        ("rle", Self::Rle),
+        ("cells", Self::Plaintext),
+        ("txt", Self::Plaintext),
+        ("lif", Self::Life106),
+        ("life", Self::Life106),
+    ];
+
+    /// The format of a file with this ending, in any letter case and without the dot.
+    pub fn from_ending(ending: &str) -> Option<Self> {
+        Self::ENDINGS.iter().find(|known| known.0.eq_ignore_ascii_case(ending)).map(|known| known.1)
+    }
+}
+
+/// Why a pattern was not written.
+#[derive(Debug, thiserror::Error)]
+pub enum WriteError {
+    /// The output failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The picture would be absurdly large. Nothing has been written.
+    #[error("a picture of {width} × {height} cells is past plaintext's limit of 2^32 cells")]
+    TooLargeForPlaintext {
+        /// The pattern's width.
+        width: BigUint,
+        /// The pattern's height.
+        height: BigUint,
+    },
+}
+
+/// Writes a document to `output`, which need not be buffered.
+pub fn write(document: &Document, format: Format, output: &mut dyn Write) -> Result<(), WriteError> {
+    let mut output = BufWriter::with_capacity(64 << 10, output);
+    match format {
+        Format::Rle => rle::write(document, &mut output)?,
+        Format::Plaintext => plaintext::write(document, &mut output)?,
+        Format::Life106 => life106::write(document, &mut output)?,
+    }
+    Ok(output.flush()?)
+}
+
+/// Calls `visit` with each run, counted from the top left corner of the pattern's `bounds`.
+fn runs_within(
+    pattern: &Pattern,
+    bounds: &Bounds,
+    mut visit: impl FnMut(Run) -> io::Result<()>,
+) -> io::Result<()> {
+    let (left, top) =
+        bounds.top_left().offset_from(pattern.origin()).expect("the cells are near their origin");
+    pattern.for_each_run(|run| visit(Run { x: run.x - left, y: run.y - top, ..run }))
+}
+
+/// Writes `text` as comment lines that start with `first` and then with `rest`, whatever line ends it holds.
+fn write_comment(output: &mut impl Write, [first, rest]: [&str; 2], text: &[u8]) -> io::Result<()> {
+    let lines = text.split(|byte| b"\r\n".contains(byte));
+    let pieces = lines.flat_map(|line| line.chunks(MAX_COMMENT_LINE).chain(line.is_empty().then_some(line)));
+    for (index, piece) in pieces.enumerate() {
+        // Where fields are comments, a comment that looks like one is quoted, so that it stays a comment.
+        let quote = if rest != "#C " && (index > 0 || first == rest) && Field::of(piece).is_some() {
+            "\""
+        } else {
+            ""
+        };
+        let line =
+            [if index == 0 { first } else { rest }.as_bytes(), quote.as_bytes(), piece, quote.as_bytes()];
+        output.write_all(line.concat().trim_end())?;
+        output.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+/// Writes the notes and the generation, and `more` fields, in a format whose comments start with `prefix`.
+fn write_fields(
+    output: &mut impl Write,
+    prefix: &str,
+    document: &Document,
+    more: &[(Field, Option<String>)],
+) -> io::Result<()> {
+    let Document { universe, notes } = document;
+    let generation = (*universe.generation() != BigUint::ZERO).then(|| universe.generation().to_string());
+    let texts = [(Field::Name, &notes.name), (Field::Author, &notes.author)];
+    for (field, text) in texts.into_iter().filter_map(|(field, text)| Some((field, text.as_ref()?))) {
+        write_comment(output, [&format!("{prefix}{}: ", field.label()), prefix], text)?;
+    }
+    for (field, value) in more.iter().chain([&(Field::Generation, generation)]) {
+        if let Some(value) = value {
+            writeln!(output, "{prefix}{}: {value}", field.label())?;
+        }
+    }
+    notes.comments.iter().try_for_each(|comment| write_comment(output, [prefix; 2], comment))
+}
