@@ -1,16 +1,16 @@
 //! The text that comes with a pattern.
 
-use bstr::{BString, ByteSlice};
+use bstr::ByteSlice;
 
-/// A pattern's name, author and comments. They are bytes, so that text in any encoding is kept as it was.
+/// A pattern's name, author and comments.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Notes {
     /// What the pattern is called.
-    pub name: Option<BString>,
+    pub name: Option<String>,
     /// Who made or found it.
-    pub author: Option<BString>,
+    pub author: Option<String>,
     /// One item for each line.
-    pub comments: Vec<BString>,
+    pub comments: Vec<String>,
 }
 
 /// A comment such as `Name: glider`, which is how plaintext and Life 1.0x hold what RLE has a syntax for.

@@ -1,6 +1,6 @@
 //! What a file says beside its cells: comment lines of every format, and RLE's `x = …` line.
 
-use bstr::{BString, ByteSlice};
+use bstr::ByteSlice;
 use lifeloom_core::{BigInt, BigUint, Law, MAX_OFFSET, Point};
 
 use super::error::quoted;
@@ -98,8 +98,8 @@ impl Header {
                 match tag.to_ascii_uppercase() {
                     // In Life 1.05 a bare #N stands for the normal rule, which is the default.
                     b'N' if text.is_empty() => {}
-                    b'N' if self.notes.name.is_none() => self.notes.name = Some(text.trim().into()),
-                    b'O' if self.notes.author.is_none() => self.notes.author = Some(text.trim().into()),
+                    b'N' if self.notes.name.is_none() => self.notes.name = Some(decoded(text.trim())),
+                    b'O' if self.notes.author.is_none() => self.notes.author = Some(decoded(text.trim())),
                     // Old RLE files have a position after #R. Golly leaves that aside, and so do we.
                     b'R' if !text.is_empty() && point(text).is_none() => self.set_rule(at, line, text.trim()),
                     b'D' => self.take_field(at, line, text),
@@ -168,9 +168,9 @@ impl Header {
         let is_rule =
             |value: &[u8]| value.fields().count() == 1 || value.to_str_lossy().parse::<Law>().is_ok();
         match Field::of(text) {
-            Some((Field::Name, name)) if self.notes.name.is_none() => self.notes.name = Some(name.into()),
+            Some((Field::Name, name)) if self.notes.name.is_none() => self.notes.name = Some(decoded(name)),
             Some((Field::Author, name)) if self.notes.author.is_none() => {
-                self.notes.author = Some(name.into())
+                self.notes.author = Some(decoded(name))
             }
             Some((Field::Rule, rule)) if is_rule(rule) => self.set_rule(at, line, rule),
             Some((Field::Position, value)) if let Some(point) = point(value) => self.position = Some(point),
@@ -189,16 +189,22 @@ impl Header {
     }
 
     fn push_comment(&mut self, text: &[u8]) {
-        self.notes.comments.push(text.strip_prefix(b" ").unwrap_or(text).into());
+        self.notes.comments.push(decoded(text.strip_prefix(b" ").unwrap_or(text)));
     }
 
     fn count(&mut self, at: Position, line: &[u8]) -> Result<(), ReadError> {
-        self.comment_bytes += line.len() + size_of::<BString>();
+        self.comment_bytes += line.len() + size_of::<String>();
         if self.comment_bytes > MAX_COMMENT_BYTES {
             return Err(ReadError::new(at, "the comments pass the limit of 16 MiB", "remove some of them"));
         }
         Ok(())
     }
+}
+
+/// UTF-8, in which a stray byte is kept as the Latin-1 character that it is in older files.
+fn decoded(text: &[u8]) -> String {
+    let chunks = text.utf8_chunks();
+    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into()))).collect()
 }
 
 /// Golly writes large generations with commas between the thousands.

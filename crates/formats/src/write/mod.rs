@@ -6,7 +6,6 @@ mod rle;
 
 use std::io::{self, BufWriter, Write};
 
-use bstr::ByteSlice;
 use lifeloom_core::{BigUint, Bounds, Pattern, Run};
 
 use crate::Document;
@@ -81,20 +80,21 @@ fn runs_within(
 }
 
 /// Writes `text` as comment lines that start with `first` and then with `rest`, whatever line ends it holds.
-fn write_comment(output: &mut impl Write, [first, rest]: [&str; 2], text: &[u8]) -> io::Result<()> {
-    let lines = text.split(|byte| b"\r\n".contains(byte));
-    let pieces = lines.flat_map(|line| line.chunks(MAX_COMMENT_LINE).chain(line.is_empty().then_some(line)));
-    for (index, piece) in pieces.enumerate() {
-        // Where fields are comments, a comment that looks like one is quoted, so that it stays a comment.
-        let quote = if rest != "#C " && (index > 0 || first == rest) && Field::of(piece).is_some() {
-            "\""
-        } else {
-            ""
-        };
-        let line =
-            [if index == 0 { first } else { rest }.as_bytes(), quote.as_bytes(), piece, quote.as_bytes()];
-        output.write_all(line.concat().trim_end())?;
-        output.write_all(b"\n")?;
+fn write_comment(output: &mut impl Write, [first, rest]: [&str; 2], text: &str) -> io::Result<()> {
+    let mut prefix = first;
+    for mut line in text.split(['\r', '\n']) {
+        loop {
+            let piece;
+            (piece, line) = line.split_at(line.floor_char_boundary(MAX_COMMENT_LINE));
+            // Where fields are comments, a comment that looks like one is quoted, so that it stays a comment.
+            let is_field = prefix == rest && rest != rle::COMMENT && Field::of(piece.as_bytes()).is_some();
+            let quote = if is_field { "\"" } else { "" };
+            writeln!(output, "{}", format!("{prefix}{quote}{piece}{quote}").trim_end())?;
+            prefix = rest;
+            if line.is_empty() {
+                break;
+            }
+        }
     }
     Ok(())
 }

@@ -7,6 +7,7 @@ use lifeloom_core::{BigUint, Bounds, Point, Topology};
 use super::{runs_within, write_comment};
 use crate::Document;
 
+pub(super) const COMMENT: &str = "#C ";
 const LINE_LENGTH: usize = 70;
 
 pub(super) fn write(Document { universe, notes }: &Document, output: &mut impl Write) -> io::Result<()> {
@@ -18,9 +19,9 @@ pub(super) fn write(Document { universe, notes }: &Document, output: &mut impl W
         let generation = if started { format!(" Gen={}", universe.generation()) } else { String::new() };
         writeln!(output, "#CXRLE Pos={},{}{generation}", corner.x, corner.y)?;
     }
-    let notes = [("#N ", notes.name.as_slice()), ("#O ", notes.author.as_slice()), ("#C ", &notes.comments)];
+    let notes = [("#N ", notes.name.as_slice()), ("#O ", notes.author.as_slice()), (COMMENT, &notes.comments)];
     for (tag, texts) in notes {
-        texts.iter().try_for_each(|text| write_comment(output, [tag, "#C "], text))?;
+        texts.iter().try_for_each(|text| write_comment(output, [tag, COMMENT], text))?;
     }
     let (width, height) = bounds.as_ref().map(|bounds| (bounds.width(), bounds.height())).unwrap_or_default();
     writeln!(output, "x = {width}, y = {height}, rule = {}", universe.law())?;

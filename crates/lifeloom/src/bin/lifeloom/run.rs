@@ -49,7 +49,7 @@ impl Run {
         let settings = self.engine.settings();
         let output = self.output.as_deref().map(Output::new).transpose()?;
         let (Document { mut universe, notes }, seed) = self.input.load(settings.memory)?;
-        let name = notes.name.as_ref().map(ToString::to_string);
+        let name = notes.name.clone();
         // Until here there was nothing to lose, and Ctrl-C could simply end the program.
         let interrupt = Interrupt::catch();
 
