@@ -10,16 +10,16 @@
 //! Each entry point picks its instructions once, with `dispatch!`. Everything below it is
 //! `#[inline(always)]`, because code that is not inlined is compiled for the baseline processor.
 
-mod chunk;
 mod circuit;
 mod gates;
 mod instruction_set;
 mod strip;
+mod tiles;
 
-pub use chunk::{Changes, Chunk, Fence, TileSet};
 pub use instruction_set::InstructionSet;
 use lifeloom_core::{Rule, Totalistic};
 pub use strip::Strip;
+pub use tiles::{Changes, Chunk, ChunkJob, Fence, TileSet};
 
 use crate::circuit::Table;
 

@@ -22,13 +22,7 @@ impl Bitmap {
     /// Covers `area` from now on, and hands out its columns. They hold old cells until they are written.
     pub fn reshape(&mut self, area: Rect) -> impl Iterator<Item = &mut [u64]> {
         self.area = if area.is_empty() { Rect::EMPTY } else { area };
-        let words = Self::words_for(area) as usize;
-        if words > self.words.capacity() {
-            // Growing by an eighth, not twofold, keeps within the memory limit. Old cells need no copy.
-            self.words = Vec::new();
-            self.words.reserve_exact(words + words / 8);
-        }
-        self.words.resize(words, 0);
+        self.words.resize(Self::words_for(area) as usize, 0);
         self.words.chunks_exact_mut(self.area.height().max(1) as usize)
     }
 

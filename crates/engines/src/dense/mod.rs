@@ -21,8 +21,8 @@ use self::plan::{MAX_GENERATIONS, Plan};
 use crate::grid::{Gauged, Grid, Stepped, Visitor, Workload};
 use crate::{Settings, Threads};
 
-/// Two bitmaps, each with an eighth to grow into.
-const BYTES_PER_WORD: u64 = 18;
+/// There are two bitmaps.
+const BYTES_PER_WORD: u64 = 16;
 /// The work of one call of `step`, in words × generations: a few milliseconds.
 const WORK_PER_STEP: u64 = 1 << 25;
 /// Below this many words × generations, a pass is over before a second thread could help.

@@ -5,13 +5,13 @@ use lifeloom_kernels::Strip;
 
 /// The most generations in a pass. Two margins of this width make one column.
 pub(super) const MAX_GENERATIONS: u32 = 32;
-/// With its margins a window is about 280 kB, which fits the second-level cache of current processors.
-const MAX_COLUMNS: usize = 32;
-const MAX_ROWS: usize = 1088;
+/// With its margins a window is at most 480 kB, which fits the second-level cache of current processors.
+const MAX_COLUMNS: usize = 40;
+const MAX_ROWS: usize = 1408;
 /// A window is not cut smaller than this to feed another thread, because its margins would outweigh it.
 const MIN_SIDE: usize = 256;
 /// Copying a window in and out takes about as many vector instructions a cell as this.
-const COPY_COST: f64 = 0.06;
+const COPY_COST: f64 = 0.1;
 
 /// The shape of one pass over a board.
 #[derive(Clone, Copy, Debug)]

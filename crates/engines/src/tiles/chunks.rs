@@ -4,13 +4,15 @@ use foldhash::HashMap;
 use lifeloom_core::Rect;
 use lifeloom_kernels::{Chunk, TileSet};
 
+use super::awake::Awake;
+
 /// A chunk's index in every table of [`Chunks`].
 pub(super) type Id = u32;
 /// A chunk's (column, row) in the grid of chunks.
 pub(super) type Place = (i64, i64);
 
 /// The chunk that stands in wherever there is none. It is always empty.
-const VOID: Id = 0;
+pub(super) const VOID: Id = 0;
 
 /// What a chunk costs in all the tables.
 pub(super) const BYTES_PER_CHUNK: u64 = 2 * size_of::<Chunk>() as u64 + 160;
@@ -21,8 +23,6 @@ pub(super) struct Slot {
     pub place: Place,
     /// The 3 × 3 chunks with this one in the middle.
     pub around: [[Id; 3]; 3],
-    /// The tiles that the next step has to compute.
-    pub awake: TileSet,
 }
 
 pub(super) struct Chunks {
@@ -31,8 +31,7 @@ pub(super) struct Chunks {
     pub cells: Vec<Chunk>,
     /// Where a step writes. It equals `cells` in every tile that is asleep.
     pub next: Vec<Chunk>,
-    /// Each chunk that has a tile awake, once.
-    pub awake: Vec<Id>,
+    pub awake: Awake,
     by_place: HashMap<Place, Id>,
     /// Slots that can be used again. Their cells are all dead.
     free: Vec<Id>,
@@ -55,11 +54,13 @@ impl Slot {
 
 impl Chunks {
     pub fn new() -> Self {
+        let mut awake = Awake::default();
+        awake.cover(VOID);
         Self {
             slots: vec![Slot::default()],
             cells: vec![Chunk::default()],
             next: vec![Chunk::default()],
-            awake: Vec::new(),
+            awake,
             by_place: HashMap::default(),
             free: Vec::new(),
         }
@@ -96,6 +97,7 @@ impl Chunks {
             self.next.push(Chunk::default());
             (self.slots.len() - 1) as Id
         });
+        self.awake.cover(id);
         self.by_place.insert(place, id);
         let mut slot = Slot { place, ..Slot::default() };
         *slot.neighbour(0, 0) = id;
@@ -109,8 +111,12 @@ impl Chunks {
         id
     }
 
-    /// Gives up a chunk that is asleep and empty.
-    pub fn remove(&mut self, id: Id) {
+    /// Gives up a chunk if it is asleep and empty.
+    pub fn remove_if_idle(&mut self, id: Id) {
+        let in_use = self.slots[id as usize].around[1][1] == id;
+        if !(in_use && self.awake.is_asleep(id) && self.cells[id as usize].is_empty()) {
+            return;
+        }
         let mut slot = std::mem::take(&mut self.slots[id as usize]);
         for (dx, dy) in AROUND {
             *self.slots[*slot.neighbour(dx, dy) as usize].neighbour(-dx, -dy) = VOID;
@@ -120,39 +126,15 @@ impl Chunks {
     }
 
     /// Wakes `tiles` in the chunk `id` and in the ring around it, adding chunks where there are none.
-    #[inline]
     pub fn wake(&mut self, id: Id, tiles: TileSet) {
-        self.wake_part(id, tiles, 0, 0);
-        if !tiles.without(TileSet::ALL).is_empty() {
-            for (dx, dy) in AROUND {
-                self.wake_part(id, tiles, dx, dy);
-            }
+        self.awake.all().wake(id, tiles & TileSet::ALL);
+        for ((column, row), tiles) in tiles.in_neighbours() {
+            let Slot { place, around } = self.slots[id as usize];
+            let other = match around[row][column] {
+                VOID => self.add((place.0 + column as i64 - 1, place.1 + row as i64 - 1)),
+                other => other,
+            };
+            self.awake.all().wake(other, tiles);
         }
-    }
-
-    /// At most how many chunks [`Self::wake`] would add.
-    pub fn needed_to_wake(&self, id: Id, tiles: TileSet) -> usize {
-        let mut slot = self.slots[id as usize];
-        let missing = AROUND.iter().filter(|&&(dx, dy)| *slot.neighbour(dx, dy) == VOID);
-        missing.filter(|&&(dx, dy)| !tiles.seen_from(dx, dy).is_empty()).count()
-    }
-
-    #[inline(always)]
-    fn wake_part(&mut self, id: Id, tiles: TileSet, dx: i64, dy: i64) {
-        let part = tiles.seen_from(dx, dy);
-        if part.is_empty() {
-            return;
-        }
-        let slot = &mut self.slots[id as usize];
-        let (column, row) = slot.place;
-        let other = match *slot.neighbour(dx, dy) {
-            VOID => self.add((column + dx, row + dy)),
-            other => other,
-        };
-        let awake = &mut self.slots[other as usize].awake;
-        if awake.is_empty() {
-            self.awake.push(other);
-        }
-        *awake = *awake | part;
     }
 }

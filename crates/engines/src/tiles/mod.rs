@@ -9,12 +9,16 @@
 //! On a torus, the four cells past each edge hold copies of those that are seen there. They are written
 //! whenever their originals change, and that wakes the tiles across the seam like any other change.
 
+mod awake;
 mod chunks;
+mod worker;
 
 use lifeloom_core::{Block, Edges, Law, Memory, OutOfMemory, Rect, Topology};
-use lifeloom_kernels::{Changes, Chunk, Fence, Kernel, TileSet};
+use lifeloom_kernels::{Changes, Chunk, Kernel, TileSet};
+use rayon::prelude::*;
 
-use self::chunks::{BYTES_PER_CHUNK, Chunks, Id, Slot, area};
+use self::chunks::{BYTES_PER_CHUNK, Chunks, Id, area};
+use self::worker::{Shared, Worker};
 use crate::grid::{Gauged, Grid, Stepped, Visitor, Workload};
 use crate::{Settings, Threads};
 
@@ -28,102 +32,54 @@ pub(crate) struct Tiles {
     chunks: Chunks,
     /// The generations in the last step. Sleeping tiles are only known to repeat after that many.
     stride: u32,
-    /// The chunks of the step in progress.
-    jobs: Vec<Job>,
-    stepper: Stepper,
+    workers: Vec<Worker>,
+    /// What the workers left of the last step. The cells are complete without it, but the next step needs it.
+    loose_ends: Vec<(Id, Changes)>,
+    kernel: Kernel,
+    topology: Topology,
+    board: Rect,
     threads: Threads,
     memory: Memory,
 }
 
-#[derive(Clone, Copy)]
-struct Job {
-    id: Id,
-    changes: Changes,
-}
-
-/// The part of the engine that threads share.
-struct Stepper {
-    kernel: Kernel,
-    edges: Edges,
-    board: Rect,
-    topology: Topology,
-}
-
-impl Stepper {
-    /// Steps the chunks of `jobs`. `next` starts at the chunk `first`. With several threads, jobs are sorted.
-    fn run(
-        &self,
-        jobs: &mut [Job],
-        from: (&[Slot], &[Chunk]),
-        (first, next): (Id, &mut [Chunk]),
-        stride: u32,
-        threads: usize,
-    ) {
-        if threads > 1 && jobs.len() >= 2 * SHARED_CHUNKS {
-            let (low, high) = jobs.split_at_mut(jobs.len() * (threads / 2) / threads);
-            let middle = high[0].id;
-            let (next_low, next_high) = next.split_at_mut((middle - first) as usize);
-            rayon::join(
-                || self.run(low, from, (first, next_low), stride, threads / 2),
-                || self.run(high, from, (middle, next_high), stride, threads - threads / 2),
-            );
-            return;
-        }
-        let (slots, cells) = from;
-        for job in jobs {
-            let slot = &slots[job.id as usize];
-            let around = slot.around.map(|row| row.map(|id| &cells[id as usize]));
-            let next = &mut next[(job.id - first) as usize];
-            job.changes =
-                self.kernel.step_chunk(&around, slot.awake, stride, self.fence(slot).as_ref(), next);
-        }
-    }
-
-    /// The edge of the board, if it comes within reach of this chunk.
-    #[inline]
-    fn fence(&self, slot: &Slot) -> Option<Fence> {
-        let area = area(slot.place);
-        (!self.board.contains(area.grown(MARGIN)))
-            .then(|| Fence { inside: self.board.shifted(-area.left, -area.top), edges: self.edges })
-    }
-}
-
 impl Tiles {
-    /// Advances by `stride` generations, or changes nothing.
-    fn take_stride(&mut self, threads: usize) -> Result<(), OutOfMemory> {
+    /// Advances by one stride the `awake_chunks` that are awake.
+    fn take_stride(&mut self, awake_chunks: usize, threads: usize) {
         let Chunks { slots, cells, next, awake, .. } = &mut self.chunks;
-        let threads = if awake.len() >= 2 * SHARED_CHUNKS { threads } else { 1 };
-        if threads > 1 {
-            awake.sort_unstable();
+        let shared = Shared { kernel: &self.kernel, board: self.topology, stride: self.stride, slots, cells };
+        let count = threads.min(awake_chunks / SHARED_CHUNKS).max(1);
+        self.workers.resize_with(self.workers.len().max(count), Worker::default);
+        if count == 1 {
+            self.workers[0].step(&shared, awake.all(), next);
+        } else {
+            let (mut awake, mut rest) = (awake.all(), next.as_mut_slice());
+            let parts = self.workers[..count].iter_mut().enumerate().map(|(index, worker)| {
+                let range =
+                    awake.split_off(if index + 1 < count { awake_chunks / count } else { awake_chunks });
+                let next =
+                    rest.split_off_mut(..range.len().min(rest.len())).expect("it is within the length");
+                (worker, range, next)
+            });
+            parts
+                .collect::<Vec<_>>()
+                .into_par_iter()
+                .for_each(|(worker, range, next)| worker.step(&shared, range, next));
         }
-        self.jobs.clear();
-        self.jobs.extend(awake.iter().map(|&id| Job { id, changes: Changes::default() }));
-        self.stepper.run(&mut self.jobs, (slots, cells), (0, next), self.stride, threads);
+        std::mem::swap(cells, next);
+        self.workers.iter_mut().for_each(|worker| self.loose_ends.append(&mut worker.loose_ends));
+    }
 
-        if self.admit(8 * self.jobs.len()).is_err() {
-            self.admit(
-                self.jobs.iter().map(|job| self.chunks.needed_to_wake(job.id, job.changes.woken)).sum(),
-            )?;
-        }
-        std::mem::swap(&mut self.chunks.cells, &mut self.chunks.next);
-        self.chunks.awake.clear();
-        let jobs = std::mem::take(&mut self.jobs);
-        for job in &jobs {
-            self.chunks.slots[job.id as usize].awake = TileSet::default();
-        }
-        for job in &jobs {
-            self.chunks.wake(job.id, job.changes.woken);
-        }
-        if self.stepper.edges == Edges::Joined {
-            jobs.iter().for_each(|job| self.copy_across_seam(job.id, job.changes.changed));
-        }
-        for job in jobs.iter().filter(|job| job.changes.changed.is_empty()) {
-            let index = job.id as usize;
-            if self.chunks.slots[index].awake.is_empty() && self.chunks.cells[index].is_empty() {
-                self.chunks.remove(job.id);
+    /// Finishes the last step's bookkeeping. If memory runs out, it can be called again.
+    fn tie_loose_ends(&mut self) -> Result<(), OutOfMemory> {
+        for index in 0..self.loose_ends.len() {
+            let (id, changes) = self.loose_ends[index];
+            self.admit()?;
+            self.chunks.wake(id, changes.woken);
+            if self.topology.edges() == Edges::Joined {
+                self.copy_across_seam(id, changes.changed);
             }
         }
-        self.jobs = jobs;
+        self.loose_ends.drain(..).for_each(|(id, _)| self.chunks.remove_if_idle(id));
         Ok(())
     }
 
@@ -132,8 +88,8 @@ impl Tiles {
         // What repeats after n generations also does after any multiple of n.
         if !stride.is_multiple_of(self.stride) {
             for id in self.chunks.overlapping(Rect::EVERYWHERE) {
-                self.admit(8)?;
-                self.chunks.wake(id, self.stepper.kernel.tiles_near_life(&self.chunks.cells[id as usize]));
+                self.admit()?;
+                self.chunks.wake(id, self.kernel.tiles_near_life(&self.chunks.cells[id as usize]));
             }
         }
         self.stride = stride;
@@ -143,11 +99,11 @@ impl Tiles {
     /// Brings the copies of these tiles' cells, past the other edges of a torus, up to date.
     fn copy_across_seam(&mut self, id: Id, changed: TileSet) {
         let chunk = area(self.chunks.slots[id as usize].place);
-        let (board, interior) = (self.stepper.board, self.stepper.board.grown(-MARGIN));
+        let (board, interior) = (self.board, self.board.grown(-MARGIN));
         if changed.is_empty() || interior.contains(chunk) {
             return;
         }
-        for (dx, dy) in self.stepper.topology.images(chunk.intersection(board), board.grown(MARGIN)) {
+        for (dx, dy) in self.topology.images(chunk.intersection(board), board.grown(MARGIN)) {
             if (dx, dy) == (0, 0) {
                 continue;
             }
@@ -173,14 +129,14 @@ impl Tiles {
                 None => self.chunks.add(place),
             };
             let target = &mut self.chunks.cells[id as usize];
-            let changes = self.stepper.kernel.paint(target, (x - chunk.left, y - chunk.top), mask, cells);
+            let changes = self.kernel.paint(target, (x - chunk.left, y - chunk.top), mask, cells);
             self.chunks.wake(id, changes.woken);
         }
     }
 
-    /// Fails unless there is memory for this many more chunks.
-    fn admit(&self, more: usize) -> Result<(), OutOfMemory> {
-        self.memory.admit((self.chunks.len() + more) as u64, BYTES_PER_CHUNK)
+    /// Fails unless there is memory for a chunk and all of its neighbours.
+    fn admit(&self) -> Result<(), OutOfMemory> {
+        self.memory.admit(self.chunks.len() as u64 + 9, BYTES_PER_CHUNK)
     }
 }
 
@@ -194,35 +150,40 @@ impl Grid for Tiles {
         Ok(Self {
             chunks: Chunks::new(),
             stride: 1,
-            jobs: Vec::new(),
-            stepper: Stepper { kernel, edges: topology.edges(), board: topology.area(), topology },
+            workers: Vec::new(),
+            loose_ends: Vec::new(),
+            kernel,
+            topology,
+            board: topology.area(),
             threads: settings.threads.clone(),
             memory: settings.memory,
         })
     }
 
     fn step(&mut self, most: u64) -> Result<Stepped, OutOfMemory> {
+        self.tie_loose_ends()?;
         self.set_stride(most.min(Chunk::STRIDE.into()) as u32)?;
-        let stride = u64::from(self.stride);
-        if self.chunks.awake.is_empty() {
+        let (stride, mut awake) = (u64::from(self.stride), self.chunks.awake.chunk_count());
+        if awake == 0 {
             return Ok(Stepped::Repeating(stride));
         }
-        self.threads.clone().share(self.chunks.awake.len() >= 2 * SHARED_CHUNKS, |threads| {
+        self.threads.clone().share(awake >= 2 * SHARED_CHUNKS, |threads| {
             let (mut done, mut work) = (0, 0);
-            while most - done >= stride && work < WORK_PER_STEP && !self.chunks.awake.is_empty() {
-                work += self.chunks.awake.len();
-                match self.take_stride(threads) {
-                    Ok(()) => done += stride,
-                    Err(error) if done == 0 => return Err(error),
-                    Err(_) => break,
+            while most - done >= stride && work < WORK_PER_STEP && awake > 0 {
+                self.take_stride(awake, threads);
+                (done, work) = (done + stride, work + awake);
+                // The next call reports this, if there is one.
+                if self.tie_loose_ends().is_err() {
+                    break;
                 }
+                awake = self.chunks.awake.chunk_count();
             }
             Ok(Stepped::By(done))
         })
     }
 
     fn visit(&self, rect: Rect, visitor: &mut Visitor) {
-        let board = self.stepper.board;
+        let board = self.board;
         for id in self.chunks.overlapping(rect.intersection(board)) {
             let (chunk, cells) =
                 (area(self.chunks.slots[id as usize].place), &self.chunks.cells[id as usize]);
@@ -237,13 +198,13 @@ impl Grid for Tiles {
     }
 
     fn write(&mut self, x: i64, y: i64, mask: &Block, cells: &Block) -> Result<(), OutOfMemory> {
-        self.admit(4)?;
-        let (board, square) = (self.stepper.board, Block::area(x, y));
+        self.admit()?;
+        let (board, square) = (self.board, Block::area(x, y));
         if board.grown(-MARGIN).contains(square) {
             self.paint(x, y, mask, cells);
             return Ok(());
         }
-        for (dx, dy) in self.stepper.topology.images(square.intersection(board), board.grown(MARGIN)) {
+        for (dx, dy) in self.topology.images(square.intersection(board), board.grown(MARGIN)) {
             let seen = Block::filled(board.grown(MARGIN).shifted(-x - dx, -y - dy));
             self.paint(x + dx, y + dy, &(*mask & seen), cells);
         }
@@ -253,18 +214,18 @@ impl Grid for Tiles {
 
 impl Gauged for Tiles {
     fn is_settled(&self) -> bool {
-        self.chunks.awake.is_empty()
+        self.loose_ends.is_empty() && self.chunks.awake.chunk_count() == 0
     }
 
     fn workload(&self) -> Option<Workload> {
         let Chunks { slots, awake, .. } = &self.chunks;
-        let awake_tiles: u64 = awake.iter().map(|&id| u64::from(slots[id as usize].awake.len())).sum();
+        let awake_tiles = awake.tile_count();
         // With fewer tiles awake than there are chunks, stepping every cell cannot win.
         (awake_tiles > self.chunks.len() as u64).then(|| {
             let chunks = self.chunks.overlapping(Rect::EVERYWHERE).into_iter();
             let extent = chunks.fold(Rect::EMPTY, |extent, id| extent.union(area(slots[id as usize].place)));
             Workload {
-                extent: extent.intersection(self.stepper.board),
+                extent: extent.intersection(self.board),
                 awake_tiles: awake_tiles as f64,
                 blocks: (self.chunks.len() as i64 * (Chunk::SIDE / Block::SIDE).pow(2)) as f64,
             }

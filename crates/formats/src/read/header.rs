@@ -204,7 +204,9 @@ impl Header {
 /// UTF-8, in which a stray byte is kept as the Latin-1 character that it is in older files.
 fn decoded(text: &[u8]) -> String {
     let chunks = text.utf8_chunks();
-    chunks.flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into()))).collect()
+    chunks
+        .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into())))
+        .collect()
 }
 
 /// Golly writes large generations with commas between the thousands.

@@ -19,7 +19,8 @@ pub(super) fn write(Document { universe, notes }: &Document, output: &mut impl W
         let generation = if started { format!(" Gen={}", universe.generation()) } else { String::new() };
         writeln!(output, "#CXRLE Pos={},{}{generation}", corner.x, corner.y)?;
     }
-    let notes = [("#N ", notes.name.as_slice()), ("#O ", notes.author.as_slice()), (COMMENT, &notes.comments)];
+    let notes =
+        [("#N ", notes.name.as_slice()), ("#O ", notes.author.as_slice()), (COMMENT, &notes.comments)];
     for (tag, texts) in notes {
         texts.iter().try_for_each(|text| write_comment(output, [tag, COMMENT], text))?;
     }
