@@ -11,7 +11,7 @@ use crate::grid::{Grid, Stepped};
 use crate::render::render;
 
 /// The grid's part of the memory limit. The rest is enough for a snapshot of any grid.
-const GRID_PERCENT: u64 = 60;
+pub(crate) const GRID_PERCENT: u64 = 60;
 
 pub(crate) struct Anchored<G> {
     pub grid: G,

@@ -10,7 +10,7 @@ use lifeloom_kernels::{Chunk, Kernel};
 use num_traits::{ToPrimitive, Zero};
 
 use crate::Settings;
-use crate::anchored::{Anchored, anchor};
+use crate::anchored::{Anchored, GRID_PERCENT, anchor};
 use crate::dense::{Dense, reach};
 use crate::grid::{Gauged, Workload};
 use crate::tiles::Tiles;
@@ -134,6 +134,11 @@ impl Auto {
         let moved = from.other().start(&universe, &self.settings);
         let switched = moved.is_ok();
         self.current = moved.or_else(|_| from.start(&universe, &unlimited)).expect("it held this before");
+        let memory = self.settings.memory.share(GRID_PERCENT);
+        match &mut self.current {
+            Current::Dense(engine) => engine.grid.set_memory(memory),
+            Current::Tiles(engine) => engine.grid.set_memory(memory),
+        }
         // After a failure the age stays, so that attempts get rarer.
         if switched {
             self.age = 0;

@@ -1,6 +1,6 @@
 //! What an engine has to supply if it holds its cells at 64-bit offsets.
 
-use lifeloom_core::{Block, Law, OutOfMemory, Rect};
+use lifeloom_core::{Block, Law, Memory, OutOfMemory, Rect};
 
 use crate::Settings;
 
@@ -68,4 +68,7 @@ pub(crate) trait Gauged {
 
     /// Whether the cells are known to repeat for ever, so that any number of generations takes no time.
     fn is_settled(&self) -> bool;
+
+    /// Replaces the limit on the grid's memory. One that is already passed stops the next step.
+    fn set_memory(&mut self, memory: Memory);
 }

@@ -89,6 +89,7 @@ fn running_out_of_memory_leaves_a_whole_generation() {
         assert_eq!(error.to_string(), "the pattern is too large for the memory limit of 1.0 MiB");
         assert!(engine.generation() > &BigUint::from(10u32), "{method}");
         assert_eq!(engine.snapshot(), future(&seed, engine.generation()), "{method}");
+        assert_eq!(engine.advance(500), Err(error), "{method} must keep its limit after a failure");
     }
 }
 

@@ -128,12 +128,12 @@ impl Strip {
         if FENCED {
             // The spare column can hold anything, so it holds the mask of the rows.
             let (spare, _) = self.spare_and(0);
-            let mut row = S::i64s::from_fn(simd, |lane| (lane * rows / lanes) as i64);
-            for mask in spare.chunks_exact_mut(lanes) {
+            let first_rows = S::i64s::from_fn(simd, |lane| (lane * rows / lanes) as i64);
+            for (mask, down) in spare.chunks_exact_mut(lanes).zip(0i64..) {
+                let row = first_rows + down;
                 let within = row.simd_ge(inside.top) & row.simd_lt(inside.bottom);
                 let within = within.select(S::i64s::splat(simd, -1), S::i64s::splat(simd, 0));
                 within.bitcast::<S::u64s>().store_slice(mask);
-                row += 1;
             }
         }
         let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);

@@ -244,6 +244,10 @@ impl Grid for Dense {
 }
 
 impl Gauged for Dense {
+    fn set_memory(&mut self, memory: Memory) {
+        self.memory = memory;
+    }
+
     fn is_settled(&self) -> bool {
         self.live.is_empty()
     }

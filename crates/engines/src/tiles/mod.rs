@@ -213,6 +213,10 @@ impl Grid for Tiles {
 }
 
 impl Gauged for Tiles {
+    fn set_memory(&mut self, memory: Memory) {
+        self.memory = memory;
+    }
+
     fn is_settled(&self) -> bool {
         self.loose_ends.is_empty() && self.chunks.awake.chunk_count() == 0
     }

@@ -77,6 +77,6 @@ impl Input {
         let universe = Universe::new(pattern, law, BigUint::ZERO)
             .map_err(|error| Failure::new(error, "make the soup smaller or the board larger"))?;
         let recipe = format!("From a soup of {width}x{height} with density {density} and seed {seed}.");
-        Ok(Document { universe, notes: Notes { comments: vec![recipe.into()], ..Notes::default() } })
+        Ok(Document { universe, notes: Notes { comments: vec![recipe], ..Notes::default() } })
     }
 }
