@@ -4,7 +4,8 @@
 //! are in vector instructions; the constants turn bookkeeping into that unit, and were measured.
 
 use lifeloom_core::{
-    BigUint, Block, Bounds, Engine, EngineError, Frame, Law, Memory, Point, Universe, Viewport, Watcher,
+    BigUint, Block, Bounds, Edges, Engine, EngineError, Frame, Law, Memory, Point, Universe, Viewport,
+    Watcher,
 };
 use lifeloom_kernels::{Chunk, Kernel};
 use num_traits::{ToPrimitive, Zero};
@@ -17,6 +18,9 @@ use crate::tiles::Tiles;
 
 /// Finding an awake tile's neighbours and waking them, for each generation.
 const TILE_OVERHEAD: f64 = 40.0;
+/// What a tile on the edge of a board costs beside that: masks, and on a torus its copy across the seam.
+const DEAD_EDGE_OVERHEAD: f64 = 60.0;
+const SEAM_OVERHEAD: f64 = 600.0;
 /// Copying a dense window in and out, for each cell and generation.
 const DENSE_OVERHEAD: f64 = 0.006;
 /// Planning a dense pass, for each generation.
@@ -27,12 +31,14 @@ const MOVE_COST: f64 = 4000.0;
 const HYSTERESIS: f64 = 1.25;
 /// The fewest generations between two reviews. A multiple of every engine's natural step.
 const REVIEW_INTERVAL: u64 = 96;
+/// The most, which bounds how long a pattern that has changed its ways stays in the wrong engine.
+const LONGEST_INTERVAL: u64 = 32 * REVIEW_INTERVAL;
 
 pub(crate) struct Auto {
     current: Current,
     settings: Settings,
     cost_per_cell: f64,
-    /// Generations since the last switch or edit. The longer nothing has changed, the rarer the reviews.
+    /// Generations since the start or the last edit. Patterns change fastest when young, so reviews get rarer.
     age: u64,
     since_review: u64,
 }
@@ -71,7 +77,15 @@ impl Choice {
                 let cells = stepped.width() as f64 * stepped.height() as f64;
                 cells * (cost_per_cell + DENSE_OVERHEAD) + PASS_OVERHEAD
             }
-            Self::Tiles => workload.awake_tiles * (Block::SIDE.pow(2) as f64 * cost_per_cell + TILE_OVERHEAD),
+            Self::Tiles => {
+                let board = law.topology;
+                let share =
+                    |side: Option<i64>| side.map_or(0.0, |cells| 2.0 * Block::SIDE as f64 / cells as f64);
+                let on_edge = (share(board.width()) + share(board.height())).min(1.0);
+                let edge = if board.edges() == Edges::Joined { SEAM_OVERHEAD } else { DEAD_EDGE_OVERHEAD };
+                workload.awake_tiles
+                    * (Block::SIDE.pow(2) as f64 * cost_per_cell + TILE_OVERHEAD + on_edge * edge)
+            }
         }
     }
 }
@@ -139,10 +153,6 @@ impl Auto {
             Current::Dense(engine) => engine.grid.set_memory(memory),
             Current::Tiles(engine) => engine.grid.set_memory(memory),
         }
-        // After a failure the age stays, so that attempts get rarer.
-        if switched {
-            self.age = 0;
-        }
         switched
     }
 }
@@ -164,7 +174,7 @@ impl Engine for Auto {
         let goal = self.generation() + by;
         let (mut left, mut full_at) = (by.clone(), None);
         while !left.is_zero() {
-            let interval = (self.age / 8).max(1).next_multiple_of(REVIEW_INTERVAL);
+            let interval = (self.age / 8).clamp(1, LONGEST_INTERVAL).next_multiple_of(REVIEW_INTERVAL);
             if self.since_review >= interval {
                 self.since_review = 0;
                 // A caller who takes short steps is likely to take as many again.

@@ -19,7 +19,7 @@ mod tiles;
 pub use instruction_set::InstructionSet;
 use lifeloom_core::{Rule, Totalistic};
 pub use strip::Strip;
-pub use tiles::{Changes, Chunk, ChunkJob, Fence, TileSet};
+pub use tiles::{Batch, Changes, Chunk, ChunkJob, Fence, TileSet};
 
 use crate::circuit::Table;
 

@@ -255,7 +255,7 @@ impl Gauged for Dense {
     fn workload(&self) -> Option<Workload> {
         let (extent, side) = (self.live, Chunk::TILE_SIDE as u64);
         let tiles = (extent.width() as u64).div_ceil(side) * (extent.height() as u64).div_ceil(side);
-        let samples = tiles.min(SAMPLES);
+        let samples = (4 * tiles).min(SAMPLES);
         let (mut restless, mut occupied) = (0, 0);
         for sample in 0..samples {
             // These steps, from the plastic number, spread points evenly without falling into any grid.

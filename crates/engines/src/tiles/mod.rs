@@ -224,8 +224,8 @@ impl Gauged for Tiles {
     fn workload(&self) -> Option<Workload> {
         let Chunks { slots, awake, .. } = &self.chunks;
         let awake_tiles = awake.tile_count();
-        // With fewer tiles awake than there are chunks, stepping every cell cannot win.
-        (awake_tiles > self.chunks.len() as u64).then(|| {
+        // With less than a tile awake for every two chunks, stepping every cell cannot win.
+        (2 * awake_tiles > self.chunks.len() as u64).then(|| {
             let chunks = self.chunks.overlapping(Rect::EVERYWHERE).into_iter();
             let extent = chunks.fold(Rect::EMPTY, |extent, id| extent.union(area(slots[id as usize].place)));
             Workload {

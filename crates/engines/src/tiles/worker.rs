@@ -1,7 +1,7 @@
 //! One thread's part of a step: the chunks in a range of indices.
 
 use lifeloom_core::{Edges, Rect, Topology};
-use lifeloom_kernels::{Changes, Chunk, ChunkJob, Fence, Kernel, TileSet};
+use lifeloom_kernels::{Batch, Changes, Chunk, ChunkJob, Fence, Kernel, TileSet};
 
 use super::MARGIN;
 use super::awake::Range;
@@ -22,6 +22,7 @@ pub(super) struct Shared<'a> {
 pub(super) struct Worker {
     jobs: Vec<(Id, TileSet)>,
     changes: Vec<Changes>,
+    batch: Batch,
     /// The chunks that need what only one thread may do: to be removed, to have a neighbour added, to wake
     /// one in another range, or to be copied across a seam.
     pub loose_ends: Vec<(Id, Changes)>,
@@ -53,6 +54,7 @@ impl Worker {
             cells,
             (awake.first, next),
             &mut self.changes,
+            &mut self.batch,
         );
 
         for (&(id, _), &changes) in self.jobs.iter().zip(&self.changes) {

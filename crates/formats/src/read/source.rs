@@ -14,6 +14,8 @@ const MAX_LINE_BYTES: usize = 1 << 20;
 /// A gzip stream may unpack to this much, plus [`MAX_EXPANSION`] times its own size.
 const FREE_UNPACKED_BYTES: u64 = 64 << 20;
 const MAX_EXPANSION: u64 = 100;
+/// How much of a gzip stream is unpacked on trial.
+const TRIAL_BYTES: u64 = 512 << 10;
 
 pub(super) struct Source<'a> {
     input: Box<dyn Read + 'a>,
@@ -29,17 +31,22 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(mut input: impl Read + 'a) -> Result<Self, ReadError> {
-        let mut magic = Vec::new();
-        input
-            .by_ref()
-            .take(2)
-            .read_to_end(&mut magic)
-            .map_err(|error| unreadable(Position::START, &error))?;
-        let gzipped = magic == [0x1f, 0x8b];
-        let input = io::Cursor::new(magic).chain(input);
-        let bytes: Box<dyn Read> = match gzipped {
-            true => Box::new(Unpacker { decoder: MultiGzDecoder::new(input.take(u64::MAX)), unpacked: 0 }),
-            false => Box::new(input),
+        let mut start = Vec::new();
+        let mut read_ahead = |start: &mut Vec<u8>, bytes: u64| {
+            input.by_ref().take(bytes).read_to_end(start).map_err(|error| unreadable(Position::START, &error))
+        };
+        read_ahead(&mut start, 2)?;
+        let bytes: Box<dyn Read> = if start == [0x1f, 0x8b] {
+            // Unpacking is far quicker than parsing, so a trial finds a bomb before any time is spent on it.
+            read_ahead(&mut start, TRIAL_BYTES)?;
+            if let Err(error) = io::copy(&mut Unpacker::new(start.as_slice()), &mut io::sink())
+                && error.kind() == io::ErrorKind::FileTooLarge
+            {
+                return Err(unreadable(Position::START, &error));
+            }
+            Box::new(Unpacker::new(io::Cursor::new(start).chain(input)))
+        } else {
+            Box::new(io::Cursor::new(start).chain(input))
         };
         Ok(Self {
             input: Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)),
@@ -152,6 +159,12 @@ struct Unpacker<R> {
     /// `Take` counts the packed bytes.
     decoder: MultiGzDecoder<io::Take<R>>,
     unpacked: u64,
+}
+
+impl<R: Read> Unpacker<R> {
+    fn new(packed: R) -> Self {
+        Self { decoder: MultiGzDecoder::new(packed.take(u64::MAX)), unpacked: 0 }
+    }
 }
 
 impl<R: Read> Read for Unpacker<R> {

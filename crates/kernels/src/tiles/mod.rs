@@ -15,7 +15,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 use lifeloom_core::{Block, Edges, Rect};
 
-pub use self::step::ChunkJob;
+pub use self::step::{Batch, ChunkJob};
 pub use self::tile_set::TileSet;
 use self::window::{Window, blend, differences, shifted_window, step_fenced, window_mask};
 use crate::{Kernel, specialise};

@@ -25,6 +25,18 @@ pub struct ChunkJob {
     pub fence: Option<Fence>,
 }
 
+/// Working space for [`Kernel::step_chunks`].
+pub struct Batch {
+    windows: [Tile; BATCH],
+    owners: [Owner; BATCH],
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self { windows: [Tile::default(); BATCH], owners: [Owner::default(); BATCH] }
+    }
+}
+
 impl Kernel {
     /// Advances chunks of `cells` by up to [`Chunk::STRIDE`] generations, and notes each one's `changes`.
     ///
@@ -36,9 +48,10 @@ impl Kernel {
         cells: &[Chunk],
         (first, next): (usize, &mut [Chunk]),
         changes: &mut [Changes],
+        batch: &mut Batch,
     ) {
         let mut step = Step { generations, cells, first, next, changes };
-        specialise!(self, |simd, circuit| step.run(simd, circuit, job));
+        specialise!(self, |simd, circuit| step.run(simd, circuit, job, batch));
     }
 }
 
@@ -61,8 +74,14 @@ struct Owner {
 
 impl Step<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S, circuit: &impl Circuit, job: impl Fn(usize) -> ChunkJob) {
-        let (mut windows, mut owners) = ([Tile::default(); BATCH], [Owner::default(); BATCH]);
+    fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        circuit: &impl Circuit,
+        job: impl Fn(usize) -> ChunkJob,
+        batch: &mut Batch,
+    ) {
+        let Batch { windows, owners } = batch;
         let mut jobs = 0..self.changes.len();
         while !jobs.is_empty() {
             let mut count = 0;
@@ -102,7 +121,7 @@ impl Step<'_> {
                 }
             }
             let own = window_mask(simd, OWN);
-            for (window, &owner) in windows[..count].iter().zip(&owners) {
+            for (window, &owner) in windows[..count].iter().zip(&*owners) {
                 let [even, odd] = window.load(simd);
                 self.finish(owner, [even & own[0], odd & own[1]]);
             }
