@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 use lifeloom_core::Totalistic;
 
-use crate::gates::{Count, Row, from_bytes, gate};
+use crate::gates::{Count, Row, gate};
 
 /// A rule's table of fates, as gates.
 pub(crate) trait Circuit {
@@ -36,67 +36,49 @@ impl Circuit for Conway {
     }
 }
 
-/// A coefficient, spread over a whole vector so that a gate can take it straight from memory.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Coefficient([u8; 64]);
-
-/// Any table, as a polynomial over XOR and AND in the cell's state and the binary digits of the count.
+/// Any table, as a polynomial over XOR and AND in the binary digits of the count.
 ///
-/// The gates are the same for every rule, and only the coefficients differ.
+/// The gates are the same for every rule. Only the coefficients differ, and each is one of the four fates:
+/// never, the cell, its opposite, or always. So a coefficient is looked up, not computed.
 #[derive(Clone)]
 pub(crate) struct Table {
-    /// Indexed by the product that each one multiplies: bit 0 is the cell, and bits 1 to 4 are the count's.
-    coefficients: [Coefficient; 20],
+    /// Indexed by the digits that each one multiplies. Bit 0 adds 1, and bit 1 adds the cell.
+    coefficients: [u8; 10],
 }
 
 impl Table {
     pub fn new(fates: &Totalistic) -> Self {
-        let mut terms: [bool; 20] = std::array::from_fn(|index| {
-            let (square, live) = (index / 2, index % 2);
-            square.checked_sub(live).is_some_and(|around| around <= 8 && fates.fate(around).lives(live == 1))
+        let mut coefficients: [u8; 10] = std::array::from_fn(|square| {
+            let birth = square <= 8 && fates.fate(square).lives(false);
+            let survival = square >= 1 && fates.fate(square - 1).lives(true);
+            u8::from(birth) | u8::from(birth != survival) << 1
         });
         // The Möbius transform takes a truth table to its polynomial.
-        for bit in [1, 2, 4, 8, 16] {
-            for index in (0..terms.len()).filter(|index| index & bit != 0) {
-                terms[index] ^= terms[index ^ bit];
+        for digit in [1, 2, 4, 8] {
+            for index in (0..coefficients.len()).filter(|index| index & digit != 0) {
+                coefficients[index] ^= coefficients[index ^ digit];
             }
         }
-        // A square of 9 always has a live middle, so one term can stand for the last two.
-        terms[18] ^= std::mem::take(&mut terms[19]);
-        Self { coefficients: terms.map(|term| Coefficient([if term { u8::MAX } else { 0 }; 64])) }
-    }
-
-    /// The terms `first` and `first + 1`, which differ by a factor of the cell.
-    #[inline(always)]
-    fn by_cell<S: Simd, V: SimdInt<S>>(&self, first: usize, cells: V) -> V {
-        multiply_add(self.coefficient(first, cells), cells, self.coefficient(first + 1, cells))
-    }
-
-    /// The four terms from `first`, which differ by factors of the cell and the count's lowest digit.
-    #[inline(always)]
-    fn by_ones<S: Simd, V: SimdInt<S>>(&self, first: usize, cells: V, ones: V) -> V {
-        multiply_add(self.by_cell(first, cells), ones, self.by_cell(first + 2, cells))
-    }
-
-    #[inline(always)]
-    fn coefficient<S: Simd, V: SimdInt<S>>(&self, index: usize, like: V) -> V {
-        from_bytes(like.token(), &self.coefficients[index].0)
+        Self { coefficients }
     }
 }
 
 impl Circuit for Table {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(&self, cells: V, count: Count<V>) -> V {
+        let never = cells ^ cells;
+        let fates = [never, !never, cells, !cells];
+        let term = |index: usize| fates[usize::from(self.coefficients[index] % 4)];
+
         let ones = count.ones;
         let twos = count.carry ^ count.twos;
         let fours = multiply_add(count.fours, count.carry, count.twos);
         let eights = count.fours & !fours;
-        // Empty space stays empty, so terms 0 and 1 are 0.
-        let below_two = ones & self.by_cell(2, cells);
-        let below_four = multiply_add(below_two, twos, self.by_ones(4, cells, ones));
-        let from_four = multiply_add(self.by_ones(8, cells, ones), twos, self.by_ones(12, cells, ones));
-        let from_eight = multiply_add(self.by_cell(16, cells), ones, self.coefficient(18, cells));
+        // Empty space stays empty, so there is no term 0.
+        let below_four = multiply_add(ones & term(1), twos, multiply_add(term(2), ones, term(3)));
+        let from_four =
+            multiply_add(multiply_add(term(4), ones, term(5)), twos, multiply_add(term(6), ones, term(7)));
+        let from_eight = multiply_add(term(8), ones, term(9));
         multiply_add(multiply_add(below_four, fours, from_four), eights, from_eight)
     }
 }

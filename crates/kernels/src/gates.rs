@@ -48,7 +48,8 @@ pub(crate) fn ternary_logic<const TABLE: i32, S: Simd, V: SimdInt<S>>(a: V, b: V
 
 /// The vector at the start of `bytes`.
 #[inline(always)]
-pub(crate) fn from_bytes<S: Simd, V: SimdInt<S>>(simd: S, bytes: &[u8]) -> V {
+#[cfg(target_arch = "x86_64")]
+fn from_bytes<S: Simd, V: SimdInt<S>>(simd: S, bytes: &[u8]) -> V {
     V::from_bytes(V::ByteVector::from_slice(simd, &bytes[..V::ByteVector::LEN]))
 }
 

@@ -28,23 +28,23 @@ use crate::circuit::Table;
 pub struct Kernel {
     instructions: InstructionSet,
     /// Nothing for Conway's table, which is compiled in.
-    table: Option<Box<Table>>,
+    table: Option<Table>,
 }
 
 impl Kernel {
     /// Prepares `rule` for these instructions.
     pub fn new(rule: &Rule, instructions: InstructionSet) -> Self {
         let Rule::Totalistic(fates) = rule;
-        Self { instructions, table: (*fates != Totalistic::LIFE).then(|| Box::new(Table::new(fates))) }
+        Self { instructions, table: (*fates != Totalistic::LIFE).then(|| Table::new(fates)) }
     }
 
     /// The vector instructions that one cell takes for one generation, to weigh against other work.
     pub fn cost_per_cell(&self) -> f64 {
         let gates = match (self.instructions.has_ternary_logic(), self.table.is_some()) {
             (true, false) => 11.0,
-            (true, true) => 26.0,
+            (true, true) => 24.0,
             (false, false) => 27.0,
-            (false, true) => 52.0,
+            (false, true) => 44.0,
         };
         gates / f64::from(self.instructions.bits())
     }
@@ -53,7 +53,7 @@ impl Kernel {
 /// Runs `$body` compiled for the kernel's instruction set and circuit.
 macro_rules! specialise {
     ($kernel:expr, |$simd:ident, $circuit:ident| $body:expr) => {
-        match $kernel.table.as_deref() {
+        match $kernel.table.as_ref() {
             Some($circuit) => fearless_simd::dispatch!($kernel.instructions.level(), $simd => $body),
             None => {
                 let $circuit = &$crate::circuit::Conway;
