@@ -36,10 +36,10 @@ impl Field {
 
     /// The field that a comment gives, and its value.
     pub fn of(comment: &[u8]) -> Option<(Self, &[u8])> {
-        let (label, value) = comment.split_once_str(":")?;
+        let (label, value) = comment.split_at(comment.find_byteset(b":=")?);
         let fields = [Self::Name, Self::Author, Self::Rule, Self::Position, Self::Generation];
         let field =
             fields.into_iter().find(|field| field.label().as_bytes().eq_ignore_ascii_case(label.trim()))?;
-        Some((field, value.trim()))
+        Some((field, value[1..].trim()))
     }
 }

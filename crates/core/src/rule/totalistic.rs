@@ -109,7 +109,7 @@ impl FromStr for Totalistic {
                 '9' => return Err(refuse("counts 9 neighbours, but a cell has 8".into(), here)),
                 _ => {
                     return Err(refuse(
-                        format!("is not a birth/survival rule: {mark:?} is out of place"),
+                        format!("is not a two-state birth/survival rule: {mark:?} is out of place"),
                         here,
                     ));
                 }

@@ -2,10 +2,13 @@
 
 use bstr::ByteSlice;
 
+use lifeloom_core::Law;
+
 use super::error::quoted;
 use super::header::{Header, after_prefix, before, is_comment, is_rle_header, point, words};
 use super::source::Source;
 use super::{Position, ReadError, picture};
+use crate::notes::Field;
 
 /// Past this many lines that are neither comments nor cells, the input is taken for something else.
 const MAX_TITLE_LINES: usize = 200;
@@ -43,7 +46,14 @@ pub(super) fn skip_to_cells(source: &mut Source, header: &mut Header) -> Result<
         if ahead.is_empty() {
             return declared.ok_or_else(|| match titles.first() {
                 Some((at, title)) => not_a_pattern(*at, title),
-                None => ReadError::new(at, "the input is empty: it has no pattern", FORMATS),
+                None if header.notes.comments.is_empty() => {
+                    ReadError::new(at, "the input is empty: it has no pattern", FORMATS)
+                }
+                None => ReadError::new(
+                    at,
+                    "the input has no pattern, only lines of comment that start with # or !",
+                    FORMATS,
+                ),
             });
         }
         match classify(at, ahead, declared)? {
@@ -69,7 +79,7 @@ pub(super) fn skip_to_cells(source: &mut Source, header: &mut Header) -> Result<
                     return Err(not_a_pattern(titles[0].0, &titles[0].1));
                 }
                 source.read_line(&mut line)?;
-                header.take_text(at, &line)?;
+                header.take_title(at, &line)?;
             }
         }
     }
@@ -132,23 +142,28 @@ fn could_be_rle(line: &[u8]) -> bool {
 
 /// Whether a line is free text above the pattern. A row or a header with a slip in it must not pass for one.
 fn is_title(line: &[u8], ahead: &[u8]) -> bool {
-    let lower_case = line.to_ascii_lowercase();
-    if line.contains(&b'=') && lower_case.contains_str("rule") {
-        return false;
-    }
-    let foreign_letters = lower_case.chars().filter(|mark| mark.is_alphabetic() && !"aboxy".contains(*mark));
-    let is_prose = !line.contains(&b'$') && foreign_letters.count() >= 2;
-    let is_rle = could_be_rle(line) && line.find_byteset(b"$!").is_some();
     let declares_format = |line| is_rle_header(line) || signature(line).is_some();
-    is_prose || (!is_rle && ahead.lines().take(MAX_TITLE_LINES).any(declares_format))
+    if ahead.lines().take(MAX_TITLE_LINES).any(declares_format) {
+        return !(could_be_rle(line) && line.find_byteset(b"$!").is_some());
+    }
+    let is_drawn =
+        |word: &[u8]| word.len() >= 2 && picture::is_row(word) && word.find_byteset(b"Oo*X1").is_some();
+    let names_a_rule = |word: &[u8]| word.contains(&b'/') && word.to_str_lossy().parse::<Law>().is_ok();
+    let is_lost_header = line.to_ascii_lowercase().contains_str("rule")
+        && line.split(|mark| b" =:,".contains(mark)).any(names_a_rule)
+        && !matches!(Field::of(line), Some((Field::Rule, _)));
+    let marks = line.iter().filter(|mark| b".Oo*Xx#".contains(mark)).count();
+    let letters = line.chars().filter(|mark| mark.is_alphabetic() && !"OoXx".contains(*mark)).count();
+    let is_words = letters > marks && !could_be_rle(line) && !line.fields().any(is_drawn);
+    let is_underline = line.trim().iter().all(|mark| b"-=~".contains(mark));
+    is_underline || (is_words && !is_lost_header && !line.contains(&b'$'))
 }
 
 /// The format of cells that come without a header.
 fn guess(at: Position, line: &[u8], ahead: &[u8]) -> Result<Body, ReadError> {
-    let ends_rows = |line: &[u8]| line.find_byteset(b"$!").is_some();
-    if data_lines(ahead).find(|line| !could_be_rle(line) || ends_rows(line)).is_some_and(ends_rows)
-        && !line.contains(&b'<')
-    {
+    let ends_rows = |line: &[u8]| line.contains(&b'$') || (could_be_rle(line) && line.contains(&b'!'));
+    let telling = data_lines(ahead).find(|line| !could_be_rle(line) || ends_rows(line));
+    if telling.is_some_and(ends_rows) && !line.contains(&b'<') {
         return Ok(Body::Rle);
     }
     if point(line).is_some() {
@@ -163,7 +178,7 @@ fn guess(at: Position, line: &[u8], ahead: &[u8]) -> Result<Body, ReadError> {
         _ if picture::is_row(line) => Ok(Body::Picture),
         _ if could_be_rle(line) => Ok(Body::Rle),
         // The reader of pictures can say best what is wrong with this.
-        [b'.' | b'O' | b'*' | b'#', ..] => Ok(Body::Picture),
+        [b'.' | b'O' | b'*' | b'#' | 0xC2, ..] => Ok(Body::Picture),
         _ => Err(not_a_pattern(at, &quoted(line))),
     }
 }

@@ -55,7 +55,7 @@ impl ReadError {
 
 /// The start of `text` in quotes, with control characters escaped.
 pub(crate) fn quoted(text: &[u8]) -> String {
-    format!("{:?}", text.trim().chars().take(40).collect::<String>())
+    format!("{:?}", text.trim_ascii().chars().take(40).collect::<String>())
 }
 
 /// The first character of `text`, as [`quoted`] would give it.

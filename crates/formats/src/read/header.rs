@@ -22,15 +22,23 @@ pub(super) struct Header {
     pub size: Option<(i64, i64)>,
     pub generation: BigUint,
     /// It is parsed only if it is used.
-    rule: Option<(Position, String)>,
+    rule: Option<(Authority, Position, String)>,
     comment_bytes: usize,
+}
+
+/// Where a rule was given. Of two, the later one here counts.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Authority {
+    Comment,
+    Tag,
+    Header,
 }
 
 /// Whether a line is a comment in some format. `#.#` is not: it is a row of a picture with the wrong marks.
 pub(super) fn is_comment(line: &[u8]) -> bool {
     let line = line.trim();
     let looks_drawn = line.contains(&b'.') && line.iter().all(|mark| b"#.".contains(mark));
-    matches!(line.first(), Some(b'#' | b'!')) && !looks_drawn
+    (matches!(line.first(), Some(b'#' | b'!')) && !looks_drawn) || line.starts_with(b"```")
 }
 
 /// Whether a line is RLE's `x = 3, y = 3, rule = B3/S23`, or a part of that.
@@ -69,7 +77,7 @@ impl Header {
         match (&options.law, &self.rule) {
             (Some(law), _) => Ok(law.clone()),
             (None, None) => Ok(Law::default()),
-            (None, Some((at, text))) => text.parse().map_err(|error: lifeloom_core::RuleError| {
+            (None, Some((_, at, text))) => text.parse().map_err(|error: lifeloom_core::RuleError| {
                 ReadError::new(at.after(&text.as_bytes()[..error.span.start]), error.problem, error.help)
             }),
         }
@@ -91,6 +99,9 @@ impl Header {
         }
         match line.trim_start() {
             [b'!', text @ ..] => self.take_field(at, line, text),
+            [b'#', b'R' | b'r', rule @ ..] if is_law(rule) && rule.contains(&b'/') => {
+                self.set_rule(Authority::Tag, at, line, rule.trim());
+            }
             // A letter tags the line only if it stands alone: `#Note` is not a name.
             [b'#', tag, text @ ..]
                 if tag.is_ascii_alphabetic() && text.first().is_none_or(u8::is_ascii_whitespace) =>
@@ -101,19 +112,29 @@ impl Header {
                     b'N' if self.notes.name.is_none() => self.notes.name = Some(decoded(text.trim())),
                     b'O' if self.notes.author.is_none() => self.notes.author = Some(decoded(text.trim())),
                     // Old RLE files have a position after #R. Golly leaves that aside, and so do we.
-                    b'R' if !text.is_empty() && point(text).is_none() => self.set_rule(at, line, text.trim()),
+                    b'R' if !text.is_empty() && point(text).is_none() => {
+                        self.set_rule(Authority::Tag, at, line, text.trim())
+                    }
                     b'D' => self.take_field(at, line, text),
                     b'C' | b'N' | b'O' => self.push_comment(text),
                     _ => self.push_comment(&line.trim_start()[1..]),
                 }
             }
-            [b'#', text @ ..] => self.push_comment(text),
-            text => self.push_comment(text),
+            [b'#', text @ ..] => self.take_field(at, line, text),
+            // The fence around code in Markdown.
+            _ => {}
         }
         Ok(())
     }
 
-    /// Keeps a line of free text, from above or below the pattern, as a comment.
+    /// Takes in a line of free text from above the pattern.
+    pub fn take_title(&mut self, at: Position, line: &[u8]) -> Result<(), ReadError> {
+        self.count(at, line)?;
+        self.take_field(at, line, line.trim_end());
+        Ok(())
+    }
+
+    /// Keeps a line of free text from below the pattern as a comment.
     pub fn take_text(&mut self, at: Position, line: &[u8]) -> Result<(), ReadError> {
         self.count(at, line)?;
         let text = after_prefix(line, "#C").or(after_prefix(line, "#")).unwrap_or(line).trim_end();
@@ -136,7 +157,7 @@ impl Header {
             match key.to_ascii_lowercase().as_slice() {
                 b"x" => width = side()?,
                 b"y" => height = side()?,
-                b"rule" => self.set_rule(at, line, value),
+                b"rule" => self.set_rule(Authority::Header, at, line, value),
                 // Display settings of older programs.
                 b"h" | b"v" | b"color" | b"colors" | b"skip" | b"fps" => {}
                 _ => return Err(refuse(key, format!("the header has an unknown part, {}", quoted(key)))),
@@ -165,14 +186,15 @@ impl Header {
 
     /// Takes in a comment that may be a [`Field`]. One that only starts like a field stays a comment.
     fn take_field(&mut self, at: Position, line: &[u8], text: &[u8]) {
-        let is_rule =
-            |value: &[u8]| value.fields().count() == 1 || value.to_str_lossy().parse::<Law>().is_ok();
-        match Field::of(text) {
+        let without_colon = after_prefix(text, "Rule ").filter(|rest| is_law(rest) && rest.contains(&b'/'));
+        match Field::of(text).or(without_colon.map(|rule| (Field::Rule, rule.trim()))) {
             Some((Field::Name, name)) if self.notes.name.is_none() => self.notes.name = Some(decoded(name)),
             Some((Field::Author, name)) if self.notes.author.is_none() => {
                 self.notes.author = Some(decoded(name))
             }
-            Some((Field::Rule, rule)) if is_rule(rule) => self.set_rule(at, line, rule),
+            Some((Field::Rule, value)) if let Some(rule) = stated_rule(value) => {
+                self.set_rule(Authority::Comment, at, line, rule)
+            }
             Some((Field::Position, value)) if let Some(point) = point(value) => self.position = Some(point),
             Some((Field::Generation, value)) if let Some(count) = generation(value) => {
                 self.generation = count
@@ -182,9 +204,9 @@ impl Header {
     }
 
     /// `rule` is a part of `line`, which is at `at`.
-    fn set_rule(&mut self, at: Position, line: &[u8], rule: &[u8]) {
-        if !rule.is_empty() {
-            self.rule = Some((at.after(before(line, rule)), rule.to_str_lossy().into_owned()));
+    fn set_rule(&mut self, authority: Authority, at: Position, line: &[u8], rule: &[u8]) {
+        if !rule.is_empty() && self.rule.as_ref().is_none_or(|earlier| earlier.0 <= authority) {
+            self.rule = Some((authority, at.after(before(line, rule)), rule.to_str_lossy().into_owned()));
         }
     }
 
@@ -199,6 +221,19 @@ impl Header {
         }
         Ok(())
     }
+}
+
+fn is_law(text: &[u8]) -> bool {
+    text.len() <= 100 && text.to_str_lossy().parse::<Law>().is_ok()
+}
+
+/// The rule in what follows `Rule:`, without any remark after it. A sentence is not a rule, but a few words
+/// are taken for the name of one, even an unknown one.
+fn stated_rule(value: &[u8]) -> Option<&[u8]> {
+    let first_word = value.fields().next()?.trim_end_with(|mark| ",;.".contains(mark));
+    let before_remark = value.split_str("(").next()?.trim();
+    let known = [before_remark, first_word].into_iter().find(|rule| is_law(rule));
+    known.or((value.fields().count() <= 3).then_some(value))
 }
 
 /// UTF-8, in which a stray byte is kept as the Latin-1 character that it is in older files.

@@ -9,7 +9,7 @@ use super::header::{Header, after_prefix, is_comment, point};
 use super::source::Source;
 use super::{Position, ReadError};
 
-const HELP: &str = "draw live cells with O, *, X or 1, and dead ones all with . or all with spaces; \
+const HELP: &str = "draw live cells with one of O, *, X and 1, and dead ones all with . or all with spaces; \
                     start a comment line with !";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +49,7 @@ pub(super) fn is_row(line: &[u8]) -> bool {
 
 /// What follows `#P`, if the line starts a block of Life 1.05.
 pub(super) fn block_start(line: &[u8]) -> Option<&[u8]> {
-    after_prefix(line, "#P").filter(|rest| rest.first().is_none_or(u8::is_ascii_whitespace))
+    after_prefix(line, "#P").filter(|rest| rest.first().is_none_or(|next| !next.is_ascii_alphabetic()))
 }
 
 /// What the gaps in a picture's rows mean.
@@ -57,10 +57,8 @@ pub(super) fn block_start(line: &[u8]) -> Option<&[u8]> {
 enum Gaps {
     /// Nothing else marks a dead cell, so a space is one.
     DeadCells,
-    /// Every cell has a gap after it, as in `0 1 0`.
-    Separators,
-    /// Every row starts with a gap of this many characters, and has no other.
-    Indent(usize),
+    /// Dead cells have a mark, so gaps are only layout, and have to be the same in every row.
+    Layout { indent: usize, between: usize },
 }
 
 impl Gaps {
@@ -68,22 +66,31 @@ impl Gaps {
     fn of(at: Position, sample: &[u8]) -> Result<Self, ReadError> {
         let rows: Vec<_> = sample.lines().filter(|line| is_row(line) && !line.trim().is_empty()).collect();
         let uses = |marks: &[u8]| rows.iter().any(|row| row.find_byteset(marks).is_some());
-        let ambiguous =
-            |marks| Err(ReadError::new(at, format!("the picture has both {marks}: which are live?"), HELP));
+        let ambiguous = |marks: &str| {
+            Err(ReadError::new(at, format!("the picture has both {marks}: which are live?"), HELP))
+        };
         if uses(b"0") && uses(b"._") {
             return ambiguous("dots and zeros");
         }
-        if !uses(b".0_") {
-            let others_too = uses(b"Oo") && uses(b"*Xx1");
-            return if others_too { ambiguous("O and another mark") } else { Ok(Self::DeadCells) };
+        let mut live_marks = b"Oo*Xx1".iter().filter(|&&mark| uses(&[mark])).map(|&mark| char::from(mark));
+        if let Some((one, other)) = live_marks.next().zip(live_marks.next()) {
+            return ambiguous(&format!("{one} and {other}"));
         }
-        let is_cell = |byte: &u8| matches!(mark(*byte), Mark::Live | Mark::Dead);
-        let crowded = rows.iter().any(|row| row.array_windows().any(|[a, b]| is_cell(a) && is_cell(b)));
-        let spaced = rows.iter().any(|row| row.iter().filter(|byte| is_cell(byte)).count() > 1);
-        Ok(match spaced && !crowded {
-            true => Self::Separators,
-            false => Self::Indent(rows[0].iter().position(is_cell).unwrap_or(0)),
-        })
+        if !uses(b".0_") {
+            return Ok(Self::DeadCells);
+        }
+        let cells = |row: &[u8]| -> Vec<usize> {
+            (0..row.len())
+                .filter(|&index| matches!(mark(row[index]), Mark::Live | Mark::Dead))
+                .take(2)
+                .collect()
+        };
+        let between = rows
+            .iter()
+            .map(|row| cells(row))
+            .find(|cells| cells.len() == 2)
+            .map_or(0, |two| two[1] - two[0] - 1);
+        Ok(Self::Layout { indent: cells(rows[0]).first().copied().unwrap_or(0), between })
     }
 }
 
@@ -153,8 +160,7 @@ fn read_row(source: &mut Source, canvas: &mut Canvas, gaps: Gaps) -> Result<(), 
                 Gaps::DeadCells if only_spaces => {
                     canvas.run(gap as i64, 0).map_err(|limit| limit.at(here()))?
                 }
-                Gaps::Indent(indent) if gap == if first { indent } else { 0 } => {}
-                Gaps::Separators => {}
+                Gaps::Layout { indent, between } if gap == if first { indent } else { between } => {}
                 _ => {
                     return Err(ReadError::new(
                         here(),

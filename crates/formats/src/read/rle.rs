@@ -123,6 +123,11 @@ impl Body<'_> {
 }
 
 pub(super) fn read(source: &mut Source, header: &mut Header, canvas: &mut Canvas) -> Result<(), ReadError> {
+    if is_drawn(source.look_ahead()?) {
+        let help =
+            "RLE needs a $ after each row; a picture has . and O, with no RLE header and no ! at its end";
+        return Err(ReadError::new(source.position(), "this is partly RLE and partly a picture", help));
+    }
     let mut body = Body { alphabet: Alphabet::of(source.look_ahead()?), canvas, count: None };
     loop {
         let (taken, stop) = body.draw(source.peek()?);
@@ -149,11 +154,27 @@ pub(super) fn read(source: &mut Source, header: &mut Header, canvas: &mut Canvas
     }
     body.canvas.move_to(0, 0).map_err(|limit| limit.at(source.position()))?;
 
-    let mut line = Vec::new();
+    let (mut line, end) = (Vec::new(), source.position());
+    let cells_are_missing = header.size.is_some() && body.canvas.size() == (0, 0);
     while let Some(at) = source.read_line(&mut line)? {
+        if cells_are_missing && !line.trim().is_empty() {
+            let problem = "the pattern ends before its first cell, and text follows";
+            return Err(ReadError::new(
+                end,
+                problem,
+                "in RLE, ! is the end of the pattern; start a comment with #C",
+            ));
+        }
         header.take_text(at, &line)?;
     }
     Ok(())
+}
+
+/// Whether a body is several short lines without a count or a row end. As RLE they would be one long row.
+fn is_drawn(sample: &[u8]) -> bool {
+    let cells = sample.split_str("!").next().unwrap_or(sample);
+    let lines = || cells.lines().filter(|line| !line.trim().is_empty() && !line.contains(&b'#'));
+    lines().all(|line| line.len() < 60 && line.find_byteset(b"$0123456789").is_none()) && lines().count() > 1
 }
 
 fn unexpected(at: Position, rest: &[u8]) -> ReadError {

@@ -47,7 +47,7 @@ fn not_saved(path: &Path, error: SaveError) -> Failure {
             "write .rle, which skips empty space".into()
         }
         SaveError::Write(WriteError::Io(_)) => {
-            "check that the folder exists, has room, and may be written to".into()
+            "check that the folder exists and has room, and that it and the file may be written to".into()
         }
     };
     Failure::new(format!("cannot write {}: {error}", path.display()), help)

@@ -39,7 +39,7 @@ impl Progress {
         self.next_drawing = now + REDRAWN_EVERY;
         let bar = self.bar.get_or_insert_with(|| {
             let style =
-                ProgressStyle::with_template("{wide_bar} {percent:>3}%  generation {msg}  about {eta} left");
+                ProgressStyle::with_template("{bar:24} {percent:>3}%  generation {msg}  about {eta} left");
             let bar = ProgressBar::new(STEPS).with_style(style.expect("the template is valid"));
             bar.with_finish(ProgressFinish::AndClear)
         });
