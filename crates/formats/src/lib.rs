@@ -1,4 +1,4 @@
-//! Streams of bytes to patterns and back: RLE, plaintext, and Life 1.05 and 1.06.
+//! Streams of bytes to patterns and back: RLE, plaintext, and Life 1.05 and 1.06. Also apgcodes and pictures.
 //!
 //! ```
 //! use lifeloom_formats::{Format, ReadOptions, read, write};
@@ -10,7 +10,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod apgcode;
 mod notes;
+pub mod picture;
 mod read;
 mod write;
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub use builder::PatternBuilder;
 pub use walk::Run;
 
-use crate::{Block, Memory, Point};
+use crate::{Block, Memory, Point, Shape};
 
 /// An index into one level of a [`Tree`]. On every level, 0 is the empty node.
 type NodeId = u32;
@@ -80,6 +80,19 @@ impl Pattern {
         let runs = self.runs_from((0, 0));
         let offsets = runs.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| (x, run.y)));
         offsets.map(|(x, y)| self.origin.shifted(x, y)).collect()
+    }
+
+    /// The live cells as offsets from `origin`, unless they are too far from it for 64 bits.
+    pub fn shape_from(&self, origin: &Point) -> Option<Shape> {
+        let offset = if self.is_empty() { (0, 0) } else { self.origin.offset_from(origin)? };
+        let runs = self.runs_from(offset);
+        Some(runs.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| (x, run.y))).collect())
+    }
+
+    /// About how much memory the pattern takes.
+    pub fn bytes(&self) -> usize {
+        let branches: usize = self.tree.levels.iter().map(Vec::len).sum();
+        size_of_val(self.tree.leaves.as_slice()) + branches * size_of::<Branch>()
     }
 
     fn runs_from(&self, (dx, dy): (i64, i64)) -> Vec<Run> {

@@ -1,6 +1,7 @@
 //! The names of well-known rules.
 
 use super::{Rule, RuleError, quoted};
+use crate::{closest_name, simplified_name};
 
 /// A rule's usual name comes before its others.
 const NAMES: &[(&str, &str)] = &[
@@ -52,26 +53,19 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, Rule)> {
 }
 
 pub(super) fn look_up(text: &str) -> Option<Rule> {
-    let wanted = simplified(text);
-    all().find(|(name, _)| simplified(name) == wanted).map(|(_, rule)| rule)
+    let wanted = simplified_name(text);
+    all().find(|(name, _)| simplified_name(name) == wanted).map(|(_, rule)| rule)
 }
 
 /// The error for text that was meant as a name, or nothing if it looks more like lists of counts.
 pub(super) fn misspelt(text: &str) -> Option<RuleError> {
-    let wanted = simplified(text);
+    let wanted = simplified_name(text);
     if text.contains('/') || !wanted.get(..3)?.chars().all(char::is_alphabetic) {
         return None;
     }
-    let distance = |name: &str| strsim::damerau_levenshtein(&simplified(name), &wanted);
-    let alike = NAMES.iter().map(|entry| entry.0).filter(|name| name.len() + 2 >= wanted.len());
-    let help = match alike.min_by_key(|name| distance(name)).filter(|name| distance(name) <= 2) {
+    let help = match closest_name(text, NAMES.iter().map(|entry| entry.0)) {
         Some(name) => format!("did you mean {name}?"),
-        None => "write it as neighbour counts for birth and survival, as in B3/S23".into(),
+        None => "only two-state birth/survival rules are supported; write one as in B3/S23".into(),
     };
     Some(RuleError { problem: format!("no rule is called {}", quoted(text)), help, span: 0..text.len() })
-}
-
-/// A name less its capitals, spaces and punctuation, which people write in many ways.
-fn simplified(name: &str) -> String {
-    name.chars().filter(|mark| mark.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -1,0 +1,50 @@
+//! An engine whose generations can be had as [`Shape`]s.
+
+use std::ops::ControlFlow;
+
+use lifeloom_core::{BigUint, Engine, EngineError, Law, Point, Shape, Universe, Watcher};
+use lifeloom_engines::Settings;
+
+pub(crate) struct Evolution {
+    engine: Box<dyn Engine>,
+    /// The generations since the start.
+    age: u64,
+}
+
+impl Evolution {
+    /// Starts from a universe whose cells are within 64 bits of (0, 0).
+    pub fn new(universe: &Universe, settings: &Settings) -> Result<Self, EngineError> {
+        Ok(Self { engine: settings.start(universe)?, age: 0 })
+    }
+
+    pub fn of_shape(shape: &Shape, law: &Law, settings: &Settings) -> Result<Self, EngineError> {
+        Self::new(&Universe::new(shape.pattern(), law.clone(), BigUint::ZERO)?, settings)
+    }
+
+    pub fn age(&self) -> u64 {
+        self.age
+    }
+
+    pub fn advance(&mut self, by: u64) -> Result<(), EngineError> {
+        self.advance_watched(by, &mut |_| ControlFlow::Continue(()))
+    }
+
+    pub fn advance_watched(&mut self, by: u64, watcher: &mut Watcher) -> Result<(), EngineError> {
+        self.age += by;
+        self.engine.advance_watched(&by.into(), watcher)
+    }
+
+    pub fn population(&self) -> u64 {
+        self.engine.population().try_into().unwrap_or(u64::MAX)
+    }
+
+    pub fn shape(&self) -> Result<Shape, EngineError> {
+        self.engine.snapshot().pattern().shape_from(&Point::default()).ok_or(EngineError::TooFarApart)
+    }
+
+    /// Advances by one generation, and gives that.
+    pub fn next_shape(&mut self) -> Result<Shape, EngineError> {
+        self.advance(1)?;
+        self.shape()
+    }
+}

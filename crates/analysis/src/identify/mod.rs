@@ -1,0 +1,204 @@
+//! Says what kind of thing a pattern is.
+//!
+//! The pattern is run, and its population is noted every few generations. That is cheap, and only gives
+//! hints. A population that repeats suggests that the pattern has settled, and one that climbs by equal steps
+//! suggests a gun or a puffer. Each hint is then checked on the cells themselves:
+//!
+//! - `ash` takes the pattern apart into objects, and shows that they will never meet;
+//! - `growth` finds the machine that makes the new cells;
+//! - `object` measures anything that repeats, and `parts` splits objects that only sit side by side.
+
+mod ash;
+mod clusters;
+mod growth;
+mod motion;
+mod object;
+mod parts;
+mod rhythm;
+
+use lifeloom_core::{BigInt, BigUint, Edges, EngineError, Point, Shape, Topology, Universe, Watcher};
+use lifeloom_engines::Settings;
+
+use self::ash::Ash;
+pub use self::growth::Growth;
+pub use self::motion::Motion;
+use self::object::Laboratory;
+pub use self::object::Object;
+use self::rhythm::{Rhythm, STRIDE};
+use crate::evolution::Evolution;
+
+/// The most cells that are held as a list.
+const MAX_POPULATION: u64 = 5_000_000;
+
+/// What a pattern is.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Identity {
+    /// It has no cells.
+    Empty,
+    /// A still life, oscillator or spaceship from the start.
+    Periodic(Object),
+    /// A gun or a puffer.
+    Growing(Growth),
+    /// It takes time to die, or to become objects that repeat.
+    Settled(Settled),
+    /// It did none of these within the limit.
+    Unknown(Unknown),
+}
+
+/// The end of a pattern that takes time to settle.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settled {
+    /// The generations until only the final objects are left.
+    pub lifespan: u64,
+    /// The number of cells then.
+    pub population: u64,
+    /// The final objects, the commonest first. Nothing if they depend on the edges of a board.
+    pub objects: Option<Vec<Tally>>,
+}
+
+/// How many there are of one object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// Catagolue's code for it.
+    pub apgcode: String,
+    /// Its name in the catalogue.
+    pub name: Option<&'static str>,
+    /// The number of copies.
+    pub count: u64,
+}
+
+/// How far a pattern was followed without an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unknown {
+    /// The generations that were run.
+    pub generations: u64,
+    /// The number of cells then.
+    pub population: u64,
+}
+
+/// When to give up.
+#[derive(Clone, Copy, Debug)]
+pub struct Limit {
+    /// After this many generations.
+    pub generations: u64,
+    /// Or when the populations of all generations so far add up to this.
+    pub work: u64,
+}
+
+impl Limit {
+    /// After this many generations, however long they take.
+    pub fn generations(generations: u64) -> Self {
+        Self { generations, work: u64::MAX }
+    }
+}
+
+/// A few seconds at most.
+impl Default for Limit {
+    fn default() -> Self {
+        Self { generations: 1_000_000, work: 20_000_000_000 }
+    }
+}
+
+impl Identity {
+    /// `empty`, `still life`, `oscillator`, `spaceship`, `gun`, `puffer`, `dies`, `settles` or `unknown`.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Periodic(object) => object.motion.kind(),
+            Self::Growing(growth) if growth.motion.moves() => "puffer",
+            Self::Growing(_) => "gun",
+            Self::Settled(Settled { population: 0, .. }) => "dies",
+            Self::Settled(_) => "settles",
+            Self::Unknown(_) => "unknown",
+        }
+    }
+}
+
+/// Finds out what a pattern is. `watcher` is told the generations since the start, and may cancel.
+pub fn identify(
+    universe: &Universe,
+    limit: Limit,
+    settings: &Settings,
+    watcher: &mut Watcher,
+) -> Result<Identity, EngineError> {
+    let Some(bounds) = universe.pattern().bounds() else { return Ok(Identity::Empty) };
+    let board = universe.law().topology;
+    let to_origin = |side: Option<i64>, edge: BigInt| if side.is_some() { BigInt::ZERO } else { -edge };
+    let shift = Point::new(to_origin(board.width(), bounds.left), to_origin(board.height(), bounds.top));
+    let start = Universe::new(universe.pattern().shifted(&shift), universe.law().clone(), BigUint::ZERO)?;
+
+    let mut evolution = Evolution::new(&start, settings)?;
+    let mut laboratory = Laboratory::new(&start, settings, watcher);
+    let mut rhythm = Rhythm::new(evolution.population());
+    // The pattern is compared with its start, and on a board also with ever later generations.
+    let first = (evolution.population() <= MAX_POPULATION).then(|| evolution.shape()).transpose()?;
+    let mut landmark: Option<(u64, Shape)> = None;
+    let (mut work, mut next_inquiry) = (0u64, 0);
+    loop {
+        evolution.advance_watched(STRIDE, laboratory.watcher())?;
+        let (age, population) = (evolution.age(), evolution.population());
+        rhythm.push(population);
+        work = work.saturating_add(population * STRIDE);
+        let is_last = age >= limit.generations || work >= limit.work;
+
+        if population <= MAX_POPULATION {
+            let repeats = |earlier: &Shape| -> Result<bool, EngineError> {
+                let moved = (earlier.len() as u64 == population).then(|| evolution.shape()).transpose()?;
+                let moved = moved.and_then(|shape| shape.displacement_from(earlier));
+                Ok(moved.is_some_and(|by| by == (0, 0) || may_move(board, by)))
+            };
+            if let Some(first) = &first
+                && repeats(first)?
+                && let Some(object) = laboratory.whole(first, age)?
+            {
+                return Ok(Identity::Periodic(object));
+            }
+            if board != Topology::INFINITE {
+                if let Some((then, shape)) = &landmark
+                    && repeats(shape)?
+                {
+                    return Ok(Identity::Settled(ash::settled_on_board(
+                        shape,
+                        *then,
+                        age - then,
+                        &mut laboratory,
+                    )?));
+                }
+                if (age / STRIDE).is_power_of_two() {
+                    landmark = Some((age, evolution.shape()?));
+                }
+            } else if age >= next_inquiry || is_last || population == 0 {
+                if let Some(identity) = inquire(&evolution, &rhythm, &mut laboratory)? {
+                    return Ok(identity);
+                }
+                next_inquiry = age + age / 4;
+            }
+        }
+        if is_last {
+            return Ok(Identity::Unknown(Unknown { generations: age, population }));
+        }
+    }
+}
+
+/// Whether a pattern that has moved like this can go on doing so for ever.
+fn may_move(board: Topology, (dx, dy): (i64, i64)) -> bool {
+    board.edges() == Edges::Joined
+        || ((dx == 0 || board.width().is_none()) && (dy == 0 || board.height().is_none()))
+}
+
+/// Follows up what the population hints at, on the infinite plane.
+fn inquire(
+    evolution: &Evolution,
+    rhythm: &Rhythm,
+    laboratory: &mut Laboratory,
+) -> Result<Option<Identity>, EngineError> {
+    let Some(beat) = rhythm.beat() else { return Ok(None) };
+    let (shape, age) = (evolution.shape()?, evolution.age());
+    if beat.gain > 0 {
+        return Ok(growth::find(&shape, age, beat, laboratory)?.map(Identity::Growing));
+    }
+    let ash = Ash::of(&shape, age, beat.period, laboratory)?;
+    ash.filter(Ash::stays_apart)
+        .map(|ash| ash.settled(beat.since, laboratory).map(Identity::Settled))
+        .transpose()
+}

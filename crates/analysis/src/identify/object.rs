@@ -1,0 +1,188 @@
+//! Things that repeat, and their measures.
+
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
+use lifeloom_core::{EngineError, Law, Rule, Shape, Topology, Universe, Watcher};
+use lifeloom_engines::Settings;
+use lifeloom_formats::apgcode;
+
+use super::{Motion, may_move};
+use crate::catalogue;
+use crate::evolution::Evolution;
+
+/// The most cells that are kept over all phases of one object.
+const MAX_PHASE_CELLS: usize = 30_000_000;
+/// An object with a longer code than this is *oversized*, and its code gives only its kind.
+const MAX_CODE_LENGTH: usize = 1280;
+
+/// A still life, oscillator or spaceship.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    /// Its period and displacement.
+    pub motion: Motion,
+    /// The fewest and the most cells of any phase.
+    pub population: (u64, u64),
+    /// The mean number of cells that change in a generation.
+    pub heat: f64,
+    /// Of the cells that are ever live, the share that are not always live.
+    pub volatility: f64,
+    /// Catagolue's code. Nothing if the object needs the edges of its board.
+    pub apgcode: Option<String>,
+    /// Its name in the catalogue.
+    pub name: Option<&'static str>,
+}
+
+/// All phases of something that repeats.
+pub(super) struct Cycle {
+    pub motion: Motion,
+    pub phases: Vec<Shape>,
+}
+
+impl Cycle {
+    /// The cells this many generations after the first phase, or before it if that is negative.
+    pub fn at(&self, generations: i64) -> Shape {
+        let (Motion { period, displacement: (dx, dy) }, t) = (self.motion, generations);
+        let laps = t.div_euclid(period as i64);
+        self.phases[t.rem_euclid(period as i64) as usize].shifted(laps * dx, laps * dy)
+    }
+
+    pub fn apgcode(&self) -> String {
+        let prefix = match self.motion {
+            motion if motion.moves() => format!("q{}", motion.period),
+            Motion { period: 1, .. } => format!("s{}", self.phases[0].len()),
+            Motion { period, .. } => format!("p{period}"),
+        };
+        // A digit holds at most 5 cells, and two digits skip at most 39 columns.
+        let may_fit = |phase: &&Shape| {
+            let side = phase.bounds().width().max(phase.bounds().height());
+            phase.len() <= 5 * MAX_CODE_LENGTH && side <= 20 * MAX_CODE_LENGTH as i64
+        };
+        let phases: Vec<_> = self.phases.iter().filter(may_fit).collect();
+        match apgcode::canonical(phases.iter().copied()) {
+            code if !phases.is_empty() && code.len() <= MAX_CODE_LENGTH => format!("x{prefix}_{code}"),
+            _ => format!("ov_{prefix}"),
+        }
+    }
+
+    /// How `shape` repeats within `longest` generations, if it does.
+    fn find(
+        shape: &Shape,
+        law: &Law,
+        longest: u64,
+        settings: &Settings,
+    ) -> Result<Option<Self>, EngineError> {
+        let mut evolution = Evolution::of_shape(shape, law, settings)?;
+        let (mut phases, mut cells) = (vec![shape.clone()], 0);
+        for period in 1..=longest {
+            let phase = evolution.next_shape()?;
+            if let Some(displacement) =
+                phase.displacement_from(shape).filter(|&by| may_move(law.topology, by))
+            {
+                return Ok(Some(Self { motion: Motion { period, displacement }, phases }));
+            }
+            cells += phase.len();
+            if phase.is_empty() || cells > MAX_PHASE_CELLS {
+                break;
+            }
+            phases.push(phase);
+        }
+        Ok(None)
+    }
+}
+
+/// Runs experiments under the rule of one pattern, and remembers what they showed.
+pub(super) struct Laboratory<'a, 'w> {
+    pub start: &'a Universe,
+    pub settings: &'a Settings,
+    watcher: &'a mut Watcher<'w>,
+    /// For each shape, the longest period that was looked for, and what was found.
+    known: HashMap<Shape, (u64, Option<Rc<Cycle>>)>,
+}
+
+impl<'a, 'w> Laboratory<'a, 'w> {
+    pub fn new(start: &'a Universe, settings: &'a Settings, watcher: &'a mut Watcher<'w>) -> Self {
+        Self { start, settings, watcher, known: HashMap::default() }
+    }
+
+    pub fn watcher(&mut self) -> &mut Watcher<'w> {
+        self.watcher
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.start.law().rule
+    }
+
+    /// Runs cells on the pattern's own board.
+    pub fn evolve(&self, shape: &Shape) -> Result<Evolution, EngineError> {
+        Evolution::of_shape(shape, self.start.law(), self.settings)
+    }
+
+    /// Runs the pattern again, up to this generation.
+    pub fn replay(&mut self, age: u64) -> Result<Evolution, EngineError> {
+        let mut evolution = Evolution::new(self.start, self.settings)?;
+        evolution.advance_watched(age, self.watcher)?;
+        Ok(evolution)
+    }
+
+    /// How `shape` repeats when it is alone on the plane, moved so that its bounds start at (0, 0).
+    pub fn alone(&mut self, shape: &Shape, longest: u64) -> Result<Option<Rc<Cycle>>, EngineError> {
+        let shape = shape.at_origin();
+        if let Some((tried, cycle)) = self.known.get(&shape)
+            && (cycle.is_some() || *tried >= longest)
+        {
+            return Ok(cycle.clone());
+        }
+        if (self.watcher)(&0u32.into()).is_break() {
+            return Err(EngineError::Cancelled);
+        }
+        let plane = Law { rule: self.rule().clone(), topology: Topology::INFINITE };
+        let cycle = Cycle::find(&shape, &plane, longest, self.settings)?.map(Rc::new);
+        self.known.insert(shape, (longest, cycle.clone()));
+        Ok(cycle)
+    }
+
+    /// The name of the object with this code.
+    pub fn name(&self, apgcode: &str) -> Option<&'static str> {
+        static NAMES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+            let periodic = catalogue::entries()
+                .iter()
+                .filter(|entry| ["still life", "oscillator", "spaceship"].contains(&entry.kind));
+            let code = |entry: &catalogue::Entry| {
+                let cycle =
+                    Cycle::find(&entry.shape(), &Law::default(), entry.generations, &Settings::default());
+                Some((cycle.ok()??.apgcode(), entry.name))
+            };
+            periodic.filter_map(code).collect()
+        });
+        (*self.rule() == Rule::LIFE).then(|| NAMES.get(apgcode).copied())?
+    }
+
+    /// The measures of the whole pattern, which is known to repeat within `longest` generations.
+    pub fn whole(&mut self, shape: &Shape, longest: u64) -> Result<Option<Object>, EngineError> {
+        let law = self.start.law();
+        let Some(cycle) = Cycle::find(shape, law, longest, self.settings)? else { return Ok(None) };
+        let (motion, phases) = (cycle.motion, &cycle.phases);
+        let needs_no_edges = law.topology == Topology::INFINITE
+            || self.alone(shape, motion.period)?.is_some_and(|alone| alone.motion == motion);
+        let apgcode = needs_no_edges.then(|| cycle.apgcode());
+
+        let changes = |(phase, next): (&Shape, Shape)| {
+            phase.len() + next.len() - 2 * next.iter().filter(|&cell| phase.contains(cell)).count()
+        };
+        let changes: usize = phases.iter().zip((1..).map(|t| cycle.at(t))).map(changes).sum();
+        let ever: HashSet<_> = phases.iter().flat_map(Shape::iter).collect();
+        let always =
+            phases.iter().fold(shape.clone(), |always, phase| always.filtered(|cell| phase.contains(cell)));
+        let populations = || phases.iter().map(|phase| phase.len() as u64);
+        Ok(Some(Object {
+            motion,
+            population: (populations().min().unwrap_or(0), populations().max().unwrap_or(0)),
+            heat: changes as f64 / motion.period as f64,
+            volatility: if motion.moves() { 1.0 } else { 1.0 - always.len() as f64 / ever.len() as f64 },
+            name: apgcode.as_deref().and_then(|code| self.name(code)),
+            apgcode,
+        }))
+    }
+}

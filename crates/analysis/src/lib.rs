@@ -1,0 +1,12 @@
+//! What a pattern does: [`Trace`] follows a small one step by step, [`identify`] says what kind of thing it
+//! is, and the [`catalogue`] has the classics by name.
+
+pub mod catalogue;
+mod evolution;
+mod identify;
+mod record;
+mod trace;
+
+pub use identify::{Growth, Identity, Limit, Motion, Object, Settled, Tally, Unknown, identify};
+pub use record::RecordError;
+pub use trace::{Step, Trace, TraceError};

@@ -1,0 +1,146 @@
+//! Pictures of patterns as PNG, SVG and animated GIF, and plots of their population.
+
+mod plot;
+
+use std::borrow::Cow;
+use std::io::{self, BufWriter, Write};
+
+use lifeloom_core::{Frame, Viewport};
+pub use plot::{Sample, write_plot_csv, write_plot_svg};
+
+const PAPER: [u8; 3] = [0xfb, 0xfa, 0xf6];
+const INK: [u8; 3] = [0x16, 0x32, 0x4f];
+/// From this many pixels to a cell, a line of paper is left between cells.
+const GAP_FROM_SCALE: u32 = 6;
+/// In hundredths of a second.
+const FRAME_DELAY: u16 = 8;
+
+/// What a picture shows, and how large.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    /// The part of the grid.
+    pub viewport: Viewport,
+    /// The picture's pixels along the side of one of the viewport's.
+    pub scale: u32,
+}
+
+impl Layout {
+    fn size(&self) -> (u32, u32) {
+        (self.viewport.width * self.scale, self.viewport.height * self.scale)
+    }
+
+    fn has_gaps(&self) -> bool {
+        self.scale >= GAP_FROM_SCALE
+    }
+
+    /// How much ink a pixel of a frame gets. Thin scatter gets more than its share, so that it can be seen.
+    fn ink(&self, pixel: u8) -> u8 {
+        match (pixel, self.viewport.shrink) {
+            (0, _) => 0,
+            (_, 0) => u8::MAX,
+            _ => 63 + (192.0 * (f32::from(pixel) / 255.0).sqrt()) as u8,
+        }
+    }
+
+    /// The ink of each of the picture's pixels, row by row.
+    fn raster(&self, frame: &Frame) -> Vec<u8> {
+        let (scale, gap) = (self.scale as usize, usize::from(self.has_gaps()));
+        let mut raster = Vec::new();
+        for row in frame.pixels.chunks(frame.width as usize) {
+            let cell = |&pixel: &u8| {
+                std::iter::repeat_n(self.ink(pixel), scale - gap).chain((gap == 1).then_some(0))
+            };
+            let line: Vec<u8> = row.iter().flat_map(cell).collect();
+            raster.extend(line.repeat(scale - gap));
+            raster.resize(raster.len() + gap * line.len(), 0);
+        }
+        raster
+    }
+}
+
+/// Red, green and blue for each amount of ink.
+fn palette() -> Vec<u8> {
+    let mix = |ink: u32, channel: usize| {
+        (u32::from(PAPER[channel]) * (255 - ink) + u32::from(INK[channel]) * ink) / 255
+    };
+    (0..256).flat_map(|ink| [0, 1, 2].map(|channel| mix(ink, channel) as u8)).collect()
+}
+
+/// Writes a frame of the layout's viewport as PNG.
+pub fn write_png(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::Result<()> {
+    let (width, height) = layout.size();
+    let mut encoder = png::Encoder::new(output, width, height);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(palette());
+    encoder.set_filter(png::Filter::NoFilter);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&layout.raster(frame))?;
+    Ok(writer.finish()?)
+}
+
+/// Writes a frame of the layout's viewport as SVG.
+pub fn write_svg(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::Result<()> {
+    let mut output = BufWriter::new(output);
+    let ((width, height), Viewport { width: columns, height: rows, .. }) = (layout.size(), &layout.viewport);
+    let hex = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
+    writeln!(
+        output,
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {columns} {rows}" shape-rendering="crispEdges">"#
+    )?;
+    writeln!(output, r#"<rect width="{columns}" height="{rows}" fill="{}"/>"#, hex(PAPER))?;
+    // One path for each shade, of one rectangle for each run.
+    let mut paths = vec![Vec::new(); 256];
+    let (inset, longest) = if layout.has_gaps() { (".9", 1) } else { ("", usize::MAX) };
+    for (y, row) in frame.pixels.chunks(frame.width as usize).enumerate() {
+        let mut x = 0;
+        for run in row.chunk_by(|a, b| a == b).flat_map(|run| run.chunks(longest)) {
+            if run[0] != 0 {
+                let (across, down) = (run.len() - usize::from(longest == 1), usize::from(longest != 1));
+                let path = &mut paths[usize::from(layout.ink(run[0]))];
+                write!(path, "M{x} {y}h{across}{inset}v{down}{inset}H{x}z")?;
+            }
+            x += run.len();
+        }
+    }
+    for (path, &colour) in paths.iter().zip(palette().as_chunks().0).filter(|(path, _)| !path.is_empty()) {
+        write!(output, r#"<path fill="{}" d=""#, hex(colour))?;
+        output.write_all(path)?;
+        writeln!(output, r#""/>"#)?;
+    }
+    writeln!(output, "</svg>")?;
+    output.flush()
+}
+
+/// An animated GIF that is being written. It loops for ever.
+pub struct Animation<'a> {
+    layout: &'a Layout,
+    encoder: gif::Encoder<BufWriter<&'a mut dyn Write>>,
+}
+
+impl<'a> Animation<'a> {
+    /// Starts one.
+    pub fn new(layout: &'a Layout, output: &'a mut dyn Write) -> io::Result<Self> {
+        let (width, height) = Self::size(layout)?;
+        let mut encoder =
+            gif::Encoder::new(BufWriter::new(output), width, height, &palette()).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self { layout, encoder })
+    }
+
+    /// Adds a frame of the layout's viewport.
+    pub fn add(&mut self, frame: &Frame) -> io::Result<()> {
+        let ((width, height), buffer) = (Self::size(self.layout)?, Cow::Owned(self.layout.raster(frame)));
+        let frame = gif::Frame { width, height, buffer, delay: FRAME_DELAY, ..gif::Frame::default() };
+        self.encoder.write_frame(&frame).map_err(io::Error::other)
+    }
+
+    /// Ends it.
+    pub fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map_err(io::Error::other)?.flush()
+    }
+
+    fn size(layout: &Layout) -> io::Result<(u16, u16)> {
+        let (width, height) = layout.size();
+        Ok((width.try_into().map_err(io::Error::other)?, height.try_into().map_err(io::Error::other)?))
+    }
+}
