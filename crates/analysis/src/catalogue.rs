@@ -4,8 +4,11 @@
 
 use std::sync::LazyLock;
 
-use lifeloom_core::{Point, Shape, closest_name, simplified_name};
+use lifeloom_core::{Orientation, Point, Rule, Shape, Universe, closest_name, simplified_name};
 use lifeloom_formats::{Document, Notes, ReadOptions};
+
+/// No entry has more cells than this.
+const MOST_CELLS: u32 = 1000;
 
 /// One pattern of the catalogue.
 #[derive(Clone, Debug)]
@@ -55,6 +58,15 @@ pub fn search(query: &str) -> Vec<&'static Entry> {
     let exact = find(query).map(|entry| entry.name);
     found.sort_by_key(|entry| Some(entry.name) != exact);
     found
+}
+
+/// The entry that has just these cells, in any place and orientation.
+pub fn recognise(universe: &Universe) -> Option<&'static Entry> {
+    let pattern = universe.pattern();
+    let could_be = universe.law().rule == Rule::LIFE && pattern.population() <= MOST_CELLS.into();
+    let shape = could_be.then(|| pattern.shape_from(pattern.origin()))??;
+    let ways: Vec<_> = Orientation::all().map(|way| shape.oriented(way)).collect();
+    entries().iter().find(|entry| ways.contains(&entry.shape()))
 }
 
 /// The name that `typed` was probably meant to be.

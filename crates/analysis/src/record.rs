@@ -1,7 +1,8 @@
 //! A [`Trace`] as JSON.
 
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use lifeloom_core::{BigUint, MAX_OFFSET, Pattern, Shape, Universe};
 use lifeloom_engines::Settings;
 use serde::{Deserialize, Serialize};
@@ -10,7 +11,7 @@ use crate::{Trace, TraceError};
 
 const FORMAT: &str = "lifeloom-trace";
 const VERSION: u32 = 1;
-/// Twice what the largest trace takes with coordinates of everyday size, and more than it can take with any.
+/// More than the largest trace takes, with the largest coordinates.
 const MAX_BYTES: u64 = 256 << 20;
 
 type Cells = Vec<(i64, i64)>;
@@ -111,7 +112,11 @@ impl Trace {
     pub fn read_record(input: impl Read, settings: &Settings) -> Result<Self, RecordError> {
         let invalid = |what: &str| RecordError::Invalid(what.into());
         let mut text = Vec::new();
-        BufReader::new(input).take(MAX_BYTES + 1).read_to_end(&mut text)?;
+        DecodeReaderBytesBuilder::new()
+            .strip_bom(true)
+            .build(input)
+            .take(MAX_BYTES + 1)
+            .read_to_end(&mut text)?;
         if text.len() as u64 > MAX_BYTES {
             return Err(invalid("size is past the limit of 256 MiB"));
         }

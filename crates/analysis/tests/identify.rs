@@ -47,6 +47,7 @@ fn every_entry_of_the_catalogue_is_what_it_claims() {
     assert!(catalogue::entries().len() >= 50);
     let mut wrong = Vec::new();
     for entry in catalogue::entries() {
+        assert_eq!(catalogue::recognise(&universe(entry.name)).unwrap().name, entry.name);
         let identity = identity(entry.name);
         let generations = match &identity {
             Identity::Periodic(object) => {

@@ -44,8 +44,8 @@ impl fmt::Display for Point {
     }
 }
 
-/// The smallest box around some cells, edges included.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// The smallest box around some cells, edges included. The default is the cell (0, 0).
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Bounds {
     /// The first column.
     pub left: BigInt,
@@ -66,6 +66,16 @@ impl Bounds {
     /// The number of rows.
     pub fn height(&self) -> BigUint {
         (&self.bottom - &self.top).magnitude() + 1u32
+    }
+
+    /// The smallest box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
     }
 
     /// The top left cell.

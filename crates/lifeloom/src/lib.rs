@@ -14,9 +14,14 @@
 
 mod save;
 
+pub use lifeloom_analysis::{
+    Growth, Identity, Limit, Motion, Object, RecordError, Settled, Step, Tally, Trace, TraceError, Unknown,
+    catalogue, identify,
+};
 pub use lifeloom_core::*;
 pub use lifeloom_engines::{InstructionSet, Method, Settings, Threads};
 pub use lifeloom_formats::{
-    Document, Format, Notes, Position, ReadError, ReadOptions, WriteError, read, write,
+    Document, Format, Notes, Position, ReadError, ReadOptions, WriteError, apgcode, picture, read, write,
 };
-pub use save::{Destination, SaveError};
+pub use lifeloom_world::{Camera, Dot, Edit, World};
+pub use save::{AtomicFile, Destination, SaveError};

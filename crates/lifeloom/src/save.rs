@@ -34,7 +34,7 @@ impl From<io::Error> for SaveError {
 /// A file to save a pattern in. Its ending picks the format, and a further `.gz` packs it.
 #[derive(Clone, Debug)]
 pub struct Destination {
-    path: PathBuf,
+    file: AtomicFile,
     format: Format,
     gzipped: bool,
 }
@@ -42,27 +42,54 @@ pub struct Destination {
 impl Destination {
     /// Checks that the file can be written, so that a long run does not find out at its end.
     pub fn new(path: &Path) -> Result<Self, SaveError> {
+        let (format, gzipped) = Self::format_of(path).ok_or(SaveError::UnknownEnding)?;
+        Ok(Self { file: AtomicFile::new(path)?, format, gzipped })
+    }
+
+    /// The format that a file's name asks for, and whether it is to be packed.
+    pub fn format_of(path: &Path) -> Option<(Format, bool)> {
         let gzipped = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         let unpacked = if gzipped { path.with_extension("") } else { path.to_owned() };
-        let format = unpacked.extension().and_then(OsStr::to_str).and_then(Format::from_ending);
-        let format = format.ok_or(SaveError::UnknownEnding)?;
-        // A link stays a link, and the file that it leads to is replaced.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let destination = Self { path, format, gzipped };
-        destination.draft()?;
-        Ok(destination)
+        Some((unpacked.extension().and_then(OsStr::to_str).and_then(Format::from_ending)?, gzipped))
     }
 
     /// Writes the document, unless `cancelled` is set on the way.
     pub fn save(&self, document: &Document, cancelled: &AtomicBool) -> Result<(), SaveError> {
-        let mut draft = self.draft()?;
-        let mut output = Cancellable { output: draft.as_file_mut(), cancelled };
-        let written = if self.gzipped {
+        self.file.replace(cancelled, |output| {
+            if !self.gzipped {
+                return Ok(write(document, self.format, output)?);
+            }
             let mut packer = GzEncoder::new(output, Compression::default());
-            write(document, self.format, &mut packer).and_then(|()| Ok(packer.try_finish()?))
-        } else {
-            write(document, self.format, &mut output)
-        };
+            write(document, self.format, &mut packer)?;
+            Ok(packer.try_finish()?)
+        })
+    }
+}
+
+/// A file that is replaced in one step or not at all.
+#[derive(Clone, Debug)]
+pub struct AtomicFile {
+    path: PathBuf,
+}
+
+impl AtomicFile {
+    /// Checks that the file can be written.
+    pub fn new(path: &Path) -> Result<Self, SaveError> {
+        // A link stays a link, and the file that it leads to is replaced or made.
+        let target = fs::read_link(path).map_or(path.to_owned(), |target| path.with_file_name(target));
+        let file = Self { path: fs::canonicalize(path).or_else(|_| std::path::absolute(target))? };
+        file.draft()?;
+        Ok(file)
+    }
+
+    /// Gives the file what `fill` writes, unless that fails or `cancelled` is set on the way.
+    pub fn replace(
+        &self,
+        cancelled: &AtomicBool,
+        fill: impl FnOnce(&mut dyn Write) -> Result<(), SaveError>,
+    ) -> Result<(), SaveError> {
+        let mut draft = self.draft()?;
+        let written = fill(&mut Cancellable { output: draft.as_file_mut(), cancelled });
         if cancelled.load(Ordering::Relaxed) {
             return Err(SaveError::Cancelled);
         }

@@ -31,7 +31,12 @@ impl Rule {
 
     /// What the rule is commonly called, if anything.
     pub fn name(&self) -> Option<&'static str> {
-        Self::named().find(|(_, rule)| rule == self).map(|(name, _)| name)
+        self.names().next()
+    }
+
+    /// Every name that stands for this rule, the usual one first.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        Self::named().filter(move |(_, rule)| rule == self).map(|(name, _)| name)
     }
 
     /// Every rule that can be given by name.

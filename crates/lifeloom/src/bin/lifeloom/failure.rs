@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use lifeloom::{EngineError, OutOfMemory};
+use lifeloom::{EngineError, OutOfMemory, printable};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -30,6 +30,11 @@ impl Failure {
     /// Puts `context` and a colon before the problem.
     pub fn within(self, context: impl Display) -> Self {
         Self { problem: self.problem.map(|problem| format!("{context}: {problem}")), ..self }
+    }
+
+    /// The problem and the help as one line.
+    pub fn sentence(self) -> String {
+        [self.problem, self.help].into_iter().flatten().collect::<Vec<_>>().join("; ")
     }
 
     pub fn report(self) -> ExitCode {
@@ -59,6 +64,7 @@ impl From<EngineError> for Failure {
     fn from(error: EngineError) -> Self {
         match error {
             EngineError::OutOfMemory(error) => error.into(),
+            EngineError::Cancelled => Self::interrupted("stopped with no result"),
             _ => Self::new(error, "check the pattern's coordinates"),
         }
     }
@@ -68,15 +74,6 @@ impl From<OutOfMemory> for Failure {
     fn from(error: OutOfMemory) -> Self {
         Self::new(error, "raise the limit with --memory, or run fewer generations of a smaller pattern")
     }
-}
-
-/// Text from a file or a file's name, with the characters that a terminal would obey spelt out.
-pub fn printable(text: &str) -> String {
-    let is_command =
-        |mark: char| mark.is_control() || matches!(mark, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars()
-        .map(|mark| if is_command(mark) { mark.escape_default().to_string() } else { mark.into() })
-        .collect()
 }
 
 /// Whether a path is `-`, which stands for standard input or output.

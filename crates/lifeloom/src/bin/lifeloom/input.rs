@@ -1,24 +1,26 @@
 //! Where a command's pattern comes from.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use clap::Args;
-use lifeloom::{BigUint, Document, Law, Memory, Notes, ReadOptions, Soup, Universe};
+use clap::{ArgGroup, Args};
+use lifeloom::{
+    BigUint, Document, Law, Memory, Notes, Pattern, ReadOptions, Soup, Universe, apgcode, catalogue,
+};
 
 use crate::failure::{Failure, is_dash};
 use crate::values;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Input {
-    /// A pattern file (RLE, plaintext, Life 1.05 or 1.06, also gzipped), - for standard input, or RLE text
-    #[arg(required_unless_present = "soup", conflicts_with_all = ["soup", "density", "seed"])]
+    /// A pattern file, - for standard input, a name from the catalogue, an apgcode, or RLE text
+    #[arg(conflicts_with_all = ["soup", "density", "seed"])]
     input: Option<PathBuf>,
 
-    /// The rule and board, in place of the file's: B36/S23, HighLife, B3/S23:T100,80
+    /// The rule and board, in place of the pattern's: B36/S23, HighLife, B3/S23:T100,80
     #[arg(short, long, value_parser = values::law)]
-    rule: Option<Law>,
+    pub rule: Option<Law>,
 
     /// A folder of rule files. No rule that can be run needs one
     #[arg(long, value_name = "DIR", hide_short_help = true)]
@@ -26,7 +28,7 @@ pub struct Input {
 
     /// Start from a rectangle of random cells
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Soup")]
-    soup: Option<(u32, u32)>,
+    pub soup: Option<(u32, u32)>,
 
     /// The share of the soup that is live
     #[arg(long, default_value = "0.5", value_parser = values::density, help_heading = "Soup")]
@@ -37,46 +39,120 @@ pub struct Input {
     seed: Option<u64>,
 }
 
+/// An input that has been found, and not yet read.
+pub enum Opened<'a> {
+    /// Text, and what to call it in a message.
+    Stream(String, Box<dyn BufRead + 'a>),
+    /// Cells from (0, 0), which have no rule of their own.
+    Cells(Pattern, Notes),
+    Soup(Soup),
+}
+
 impl Input {
+    /// For commands that have no pattern of their own to fall back on.
+    pub fn required() -> ArgGroup {
+        ArgGroup::new("start").args(["input", "soup"]).required(true)
+    }
+
+    /// The input that `text` names.
+    pub fn named(text: &str) -> Self {
+        Self { input: Some(text.into()), ..Self::default() }
+    }
+
+    pub fn is_given(&self) -> bool {
+        self.input.is_some() || self.soup.is_some()
+    }
+
     /// The pattern, and its seed if it is a soup.
     pub fn load(&self, memory: Memory) -> Result<(Document, Option<u64>), Failure> {
-        match (&self.input, self.soup) {
-            (Some(path), _) => Ok((self.read(path, memory)?, None)),
-            (None, size) => {
-                let (width, height) = size.expect("clap requires an input or a soup");
-                let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-                Ok((self.stir(Soup { width, height, density: self.density, seed }, memory)?, Some(seed)))
+        let opened = self.open()?;
+        let seed = if let Opened::Soup(soup) = &opened { Some(soup.seed) } else { None };
+        Ok((self.read(opened, memory)?, seed))
+    }
+
+    /// A file comes before anything else of the same name.
+    pub fn open(&self) -> Result<Opened<'_>, Failure> {
+        let Some(path) = &self.input else {
+            let (width, height) = self.soup.expect("a command has an input or a soup");
+            let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+            return Ok(Opened::Soup(Soup { width, height, density: self.density, seed }));
+        };
+        if is_dash(path) {
+            return Ok(Opened::Stream("standard input".into(), Box::new(io::stdin().lock())));
+        }
+        let file = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { File::open(path) };
+        match file {
+            Ok(file) => Ok(Opened::Stream(path.display().to_string(), Box::new(BufReader::new(file)))),
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Err(cannot_open(path, &error, None)),
+            Err(error) => not_a_file(path, &error),
+        }
+    }
+
+    pub fn read(&self, opened: Opened, memory: Memory) -> Result<Document, Failure> {
+        match opened {
+            Opened::Stream(name, input) => {
+                lifeloom::read(input, &ReadOptions { law: self.rule.clone(), memory }).map_err(|error| {
+                    let at = error.position;
+                    Failure::new(error.problem, error.help)
+                        .within(format!("{name}:{}:{}", at.line, at.column))
+                })
+            }
+            Opened::Cells(pattern, notes) => {
+                let side = |cells: BigUint| i64::try_from(cells).unwrap_or(i64::MAX);
+                let size = pattern.bounds().map(|bounds| (side(bounds.width()), side(bounds.height())));
+                self.place(&pattern, size.unwrap_or_default(), notes)
+            }
+            Opened::Soup(soup @ Soup { width, height, density, seed }) => {
+                let recipe =
+                    format!("From a soup of {width}x{height} with density {density} and seed {seed}.");
+                let notes = Notes { comments: vec![recipe], ..Notes::default() };
+                self.place(&soup.pattern(memory)?, (width.into(), height.into()), notes)
             }
         }
     }
 
-    fn read(&self, path: &Path, memory: Memory) -> Result<Document, Failure> {
-        let text = path.as_os_str().as_encoded_bytes();
-        let (name, input): (String, Box<dyn Read>) = if is_dash(path) {
-            ("standard input".into(), Box::new(io::stdin().lock()))
-        } else {
-            match File::open(path) {
-                Ok(file) => (path.display().to_string(), Box::new(file)),
-                Err(_) if text.trim_ascii_end().ends_with(b"!") => ("RLE text".into(), Box::new(text)),
-                Err(error) => {
-                    let help = "give a pattern file, - for standard input, or RLE text such as 'bo$2bo$3o!'";
-                    return Err(Failure::new(format!("cannot open {}: {error}", path.display()), help));
-                }
-            }
-        };
-        lifeloom::read(input, &ReadOptions { law: self.rule.clone(), memory }).map_err(|error| {
-            let at = error.position;
-            Failure::new(error.problem, error.help).within(format!("{name}:{}:{}", at.line, at.column))
+    fn place(
+        &self,
+        pattern: &Pattern,
+        (width, height): (i64, i64),
+        notes: Notes,
+    ) -> Result<Document, Failure> {
+        let law = self.rule.clone().unwrap_or_default();
+        let universe = Universe::new(pattern.shifted(&law.topology.home(width, height)), law, BigUint::ZERO);
+        Ok(Document {
+            universe: universe.map_err(|error| Failure::new(error, "give the rule a larger board"))?,
+            notes,
         })
     }
+}
 
-    fn stir(&self, soup: Soup, memory: Memory) -> Result<Document, Failure> {
-        let Soup { width, height, density, seed } = soup;
-        let law = self.rule.clone().unwrap_or_default();
-        let pattern = soup.pattern(memory)?.shifted(&law.topology.home(width.into(), height.into()));
-        let universe = Universe::new(pattern, law, BigUint::ZERO)
-            .map_err(|error| Failure::new(error, "make the soup smaller or the board larger"))?;
-        let recipe = format!("From a soup of {width}x{height} with density {density} and seed {seed}.");
-        Ok(Document { universe, notes: Notes { comments: vec![recipe], ..Notes::default() } })
+/// What else `path` may stand for, since opening it gave this error.
+fn not_a_file<'a>(path: &'a Path, error: &io::Error) -> Result<Opened<'a>, Failure> {
+    let text = path.to_str().unwrap_or_default();
+    if text.contains('$') || text.trim_end().ends_with('!') {
+        return Ok(Opened::Stream("RLE text".into(), Box::new(text.as_bytes())));
     }
+    // Whoever writes a dot or a slash means a file.
+    let name = Some(text).filter(|text| !text.contains(['.', '/', '\\']));
+    if let Some(code) = name.filter(|name| apgcode::is_apgcode(name)) {
+        let wrong =
+            |why| Failure::new(format!("{code} is not an apgcode: {why}"), "an apgcode looks like xq4_153");
+        return Ok(Opened::Cells(apgcode::decode(code).map_err(wrong)?.pattern(), Notes::default()));
+    }
+    match name.and_then(catalogue::find).map(catalogue::Entry::document) {
+        Some(Document { universe, notes }) => Ok(Opened::Cells(universe.pattern().clone(), notes)),
+        None => Err(cannot_open(
+            path,
+            error,
+            path.file_stem().and_then(|stem| catalogue::suggestion(stem.to_str()?)),
+        )),
+    }
+}
+
+fn cannot_open(path: &Path, error: &io::Error, suggestion: Option<&str>) -> Failure {
+    let help = match suggestion {
+        Some(name) => format!("did you mean {name:?}, from the catalogue?"),
+        None => "give a pattern file, a name from `lifeloom patterns`, an apgcode, or RLE text such as 'bo$2bo$3o!'".into(),
+    };
+    Failure::new(format!("cannot open {}: {error}", path.display()), help)
 }

@@ -1,35 +1,59 @@
-//! The `lifeloom` command. Each subcommand has a module; the others are what they share.
+//! The `lifeloom` command. Each subcommand has a module in `commands`; the other modules are what they share.
 
+mod commands;
 mod engine_options;
 mod failure;
 mod input;
 mod interrupt;
 mod output;
+mod pictures;
 mod progress;
 mod report;
-mod run;
+mod runner;
 mod values;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Conway's Game of Life, fast.
+use crate::commands::{identify, patterns, play, rule, run, trace};
+
+/// Conway's Game of Life, fast. Without a command, it plays.
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(version, max_term_width = 100, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+
+    #[command(flatten)]
+    play: play::Play,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Watch and edit a pattern in the terminal, or a random soup (the default command)
+    Play(play::Play),
+    /// Advance a pattern, say what it has become, and save it
     Run(run::Run),
+    /// Follow a small pattern step by step
+    Trace(trace::Follow),
+    /// Say what a pattern is: still life, oscillator, spaceship, gun, puffer, or one that dies or settles
+    Identify(identify::Identify),
+    /// Explain a rule
+    Rule(rule::Explain),
+    /// List or search the catalogue of classic patterns
+    Patterns(patterns::Patterns),
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
-        Command::Run(run) => run.execute(),
+    let cli = Cli::parse();
+    let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(command) => command.execute(),
+        Command::Run(command) => command.execute(),
+        Command::Trace(command) => command.execute(),
+        Command::Identify(command) => command.execute(),
+        Command::Rule(command) => command.execute(),
+        Command::Patterns(command) => command.execute(),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -1,33 +1,40 @@
-//! Where a command's pattern goes.
+//! Files that a command writes. Each is checked before the work starts, and replaced whole after it.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
 
-use lifeloom::{Destination, Document, Format, SaveError, WriteError};
+use lifeloom::{AtomicFile, Destination, Document, Format, SaveError, WriteError};
 
 use crate::failure::{Failure, is_dash};
-use crate::interrupt::Interrupt;
 
-pub enum Output {
+/// Where a pattern goes.
+pub enum PatternOutput {
     /// RLE on standard output.
     Standard,
     File(PathBuf, Destination),
 }
 
-impl Output {
-    /// Fails now if the pattern could not be written later.
-    pub fn new(path: &Path) -> Result<Self, Failure> {
+impl PatternOutput {
+    /// `other_endings` are those that the caller could have written itself, for the message.
+    pub fn new(path: &Path, other_endings: &[&str]) -> Result<Self, Failure> {
         if is_dash(path) {
             return Ok(Self::Standard);
         }
-        Ok(Self::File(path.to_owned(), Destination::new(path).map_err(|error| not_saved(path, error))?))
+        match Destination::new(path) {
+            Ok(destination) => Ok(Self::File(path.to_owned(), destination)),
+            Err(SaveError::UnknownEnding) => {
+                let endings =
+                    Format::ENDINGS.iter().map(|known| known.0).chain(other_endings.iter().copied());
+                Err(unknown_ending(path, endings))
+            }
+            Err(error) => Err(not_saved(path, error)),
+        }
     }
 
-    pub fn write(&self, document: &Document, interrupt: &Interrupt) -> Result<(), Failure> {
+    pub fn write(&self, document: &Document, cancelled: &AtomicBool) -> Result<(), Failure> {
         match self {
-            Self::File(path, file) => {
-                file.save(document, interrupt.flag()).map_err(|error| not_saved(path, error))
-            }
+            Self::File(path, file) => file.save(document, cancelled).map_err(|error| not_saved(path, error)),
             Self::Standard => match lifeloom::write(document, Format::Rle, &mut io::stdout().lock()) {
                 Err(WriteError::Io(error)) => Err(error.into()),
                 result => result.map_err(|error| not_saved(Path::new("-"), error.into())),
@@ -36,19 +43,46 @@ impl Output {
     }
 }
 
+/// A file for anything but a pattern.
+pub struct OutputFile {
+    path: PathBuf,
+    file: AtomicFile,
+}
+
+impl OutputFile {
+    pub fn new(path: &Path) -> Result<Self, Failure> {
+        Ok(Self {
+            path: path.to_owned(),
+            file: AtomicFile::new(path).map_err(|error| not_saved(path, error))?,
+        })
+    }
+
+    pub fn write(
+        &self,
+        cancelled: &AtomicBool,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        self.file.replace(cancelled, |output| Ok(fill(output)?)).map_err(|error| not_saved(&self.path, error))
+    }
+}
+
+/// Which of `choices` the ending of a file's name picks.
+pub fn by_ending<T: Copy>(path: &Path, choices: &[(&str, T)]) -> Option<T> {
+    let ending = path.extension()?;
+    choices.iter().find(|choice| ending.eq_ignore_ascii_case(choice.0)).map(|choice| choice.1)
+}
+
+pub fn unknown_ending<'a>(path: &Path, endings: impl Iterator<Item = &'a str>) -> Failure {
+    let endings: Vec<_> = endings.map(|ending| format!(".{ending}")).collect();
+    let problem = format!("cannot write {}: {}", path.display(), SaveError::UnknownEnding);
+    Failure::new(problem, format!("end the name in one of {}", endings.join(", ")))
+}
+
 fn not_saved(path: &Path, error: SaveError) -> Failure {
     let help = match error {
         SaveError::Cancelled => return Failure::interrupted(format!("{} was not written", path.display())),
-        SaveError::UnknownEnding => {
-            let endings = Format::ENDINGS.map(|(ending, _)| format!(".{ending}"));
-            format!("end the name in one of {}, and add .gz to pack it", endings.join(", "))
-        }
-        SaveError::Write(WriteError::TooLargeForPlaintext { .. }) => {
-            "write .rle, which skips empty space".into()
-        }
-        SaveError::Write(WriteError::Io(_)) => {
-            "check that the folder exists and has room, and that it and the file may be written to".into()
-        }
+        SaveError::Write(WriteError::TooLargeForPlaintext { .. }) => "write .rle, which skips empty space",
+        _ => "check that the folder exists and has room, and that it and the file may be written to",
     };
     Failure::new(format!("cannot write {}: {error}", path.display()), help)
 }

@@ -3,9 +3,7 @@
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use lifeloom::BigUint;
-
-use crate::report::grouped;
+use lifeloom::{BigUint, grouped};
 
 const SHOWN_AFTER: Duration = Duration::from_millis(500);
 const REDRAWN_EVERY: Duration = Duration::from_millis(100);

@@ -1,13 +1,10 @@
 //! What a run came to, for people and for programs.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use lifeloom::{BigUint, Bounds, Engine, Law, Universe};
+use lifeloom::{BigUint, Bounds, Engine, Law, Universe, grouped, printable};
 use serde_json::json;
-
-use crate::failure::printable;
 
 /// The state of a pattern in a few numbers.
 pub struct Measures {
@@ -71,22 +68,34 @@ impl Report {
             format!("{width} × {height}, from {} to {}", bounds.top_left(), bounds.bottom_right())
         });
         let rows = [
-            ("name", self.name.as_deref().map(printable)),
+            ("name", self.name.clone()),
             ("seed", self.seed.map(|seed| seed.to_string())),
-            ("rule", Some(law.rule.name().map_or(law.to_string(), |name| format!("{law} ({name})")))),
+            ("rule", Some(described(law))),
             ("generation", Some(grouped(generation))),
             ("population", Some(grouped(population))),
             ("bounds", bounds),
             ("time", self.stepping.map(|(engine, time)| format!("{time:.1?} ({engine})"))),
         ];
-        let lines = rows.into_iter().filter_map(|(label, value)| Some(format!("{label:<12}{}\n", value?)));
-        output.write_all(lines.collect::<String>().as_bytes())
+        write_rows(output, rows)
     }
 }
 
-/// A count with commas between its thousands.
-pub fn grouped(count: impl Display) -> String {
-    let digits = count.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+/// A label, and its value if there is one.
+pub type Row = (&'static str, Option<String>);
+
+/// Writes each row that has a value on a line.
+pub fn write_rows(output: &mut dyn Write, rows: impl IntoIterator<Item = Row>) -> io::Result<()> {
+    let lines =
+        rows.into_iter().filter_map(|(label, value)| Some(format!("{label:<12}{}\n", printable(&value?))));
+    output.write_all(lines.collect::<String>().as_bytes())
+}
+
+/// A rule and board, with the rule's name if it has one.
+pub fn described(law: &Law) -> String {
+    law.rule.name().map_or(law.to_string(), |name| format!("{law} ({name})"))
+}
+
+/// `1 cell` or `2 cells`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

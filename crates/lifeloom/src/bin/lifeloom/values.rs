@@ -1,6 +1,7 @@
 //! The values of options, as people type them.
 
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
 
 use bytesize::ByteSize;
 use lifeloom::{BigUint, Law, Memory, RuleError};
@@ -38,6 +39,21 @@ pub fn generations(text: &str) -> Result<BigUint, String> {
         digits(&text)?
     };
     if count > BigUint::from(10u32).pow(10_000u32) { Err(too_many.into()) } else { Ok(count) }
+}
+
+/// The same notations, for a count that has to fit in a JSON number.
+pub fn few_generations(text: &str) -> Result<u64, String> {
+    u64::try_from(generations(text)?)
+        .ok()
+        .filter(|&count| count < 1 << 53)
+        .ok_or_else(|| "that is too many".into())
+}
+
+/// `4`, or a range such as `0-4`.
+pub fn span(text: &str) -> Result<RangeInclusive<u64>, String> {
+    let (first, last) = text.split_once('-').or(text.split_once("..")).unwrap_or((text, text));
+    let span = few_generations(first)?..=few_generations(last)?;
+    if span.is_empty() { Err("a range goes from the smaller number to the larger".into()) } else { Ok(span) }
 }
 
 pub fn law(text: &str) -> Result<Law, String> {

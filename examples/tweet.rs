@@ -1,0 +1,1 @@
+fn main(){let(mut s,mut b)=(main as u64,[0;464]);loop{let a=b;b=[0;464];print!("\x1bc");for i in 22..442{s%=99999989;s*=s;let mut n=s%2*3;for d in 0..9{n+=a[i+d/3*21+d%3-22]}print!("{}",if i%21<1{"\n"}else if n-a[i]|a[i]==3{b[i]=1;"X"}else{" "})}s=0;std::thread::sleep_ms(1000)}}
