@@ -3,9 +3,12 @@
 use std::ops::ControlFlow;
 
 use lifeloom_analysis::{Identity, Limit, Motion, Object, Settled, catalogue, identify};
-use lifeloom_core::{BigUint, EngineError, Memory, Orientation, Point, Soup, Universe};
+use lifeloom_core::{BigUint, EngineError, Memory, Orientation, Pattern, Point, Soup, Universe};
 use lifeloom_engines::Settings;
 use lifeloom_formats::{ReadOptions, apgcode, read};
+
+/// No deadline, so that a slow machine gets the same answers.
+const AMPLE: Limit = Limit::generations(100_000);
 
 fn identity_within(universe: &Universe, limit: Limit) -> Identity {
     identify(universe, limit, &Settings::default(), &mut |_| ControlFlow::Continue(())).unwrap()
@@ -18,7 +21,7 @@ fn universe(text: &str) -> Universe {
 }
 
 fn identity(text: &str) -> Identity {
-    identity_within(&universe(text), Limit::default())
+    identity_within(&universe(text), AMPLE)
 }
 
 fn object(text: &str) -> Object {
@@ -55,7 +58,7 @@ fn every_entry_of_the_catalogue_is_what_it_claims() {
                 let decoded = apgcode::decode(object.apgcode.as_ref().unwrap()).unwrap();
                 let again = Universe::new(decoded.pattern(), Default::default(), BigUint::ZERO).unwrap();
                 assert!(
-                    matches!(identity_within(&again, Limit::default()), Identity::Periodic(o) if o.name == object.name)
+                    matches!(identity_within(&again, AMPLE), Identity::Periodic(o) if o.name == object.name)
                 );
                 object.motion.period
             }
@@ -136,10 +139,8 @@ fn guns_and_puffers_are_found_in_any_orientation_and_place() {
         for way in Orientation::all() {
             let pattern = catalogue::find(name).unwrap().shape().oriented(way).pattern();
             let far = pattern.shifted(&Point::new(1i128 << 100, -7));
-            let identity = identity_within(
-                &Universe::new(far, Default::default(), 5u32.into()).unwrap(),
-                Limit::default(),
-            );
+            let identity =
+                identity_within(&Universe::new(far, Default::default(), 5u32.into()).unwrap(), AMPLE);
             assert_eq!(identity.kind(), kind);
             assert!(matches!(identity, Identity::Growing(growth) if growth.motion.period == period));
         }
@@ -162,13 +163,11 @@ fn the_objects_of_soups_add_up_to_their_final_cells() {
     for seed in 0..60 {
         let pattern = Soup { width: 16, height: 16, density: 0.5, seed }.pattern(Memory::UNLIMITED).unwrap();
         let soup = Universe::new(pattern, Default::default(), BigUint::ZERO).unwrap();
-        let Identity::Settled(settled) = identity_within(&soup, Limit::default()) else {
-            panic!("soup {seed}")
-        };
+        let Identity::Settled(settled) = identity_within(&soup, AMPLE) else { panic!("soup {seed}") };
         let mut engine = Settings::default().start(&soup).unwrap();
         engine.advance(settled.lifespan).unwrap();
         assert_eq!(engine.population(), settled.population.into(), "soup {seed}");
-        let Identity::Settled(rest) = identity_within(&engine.snapshot(), Limit::default()) else { continue };
+        let Identity::Settled(rest) = identity_within(&engine.snapshot(), AMPLE) else { continue };
         assert_eq!((rest.lifespan, rest.objects), (0, settled.objects), "soup {seed}");
     }
 }
@@ -180,9 +179,11 @@ fn it_says_so_when_it_cannot_tell_and_can_be_cancelled() {
         identity_within(&universe("x = 1, y = 1, rule = Gnarl\no!"), Limit::generations(600)).kind(),
         "unknown"
     );
+    let hurried = Limit { time: std::time::Duration::ZERO, ..AMPLE };
+    assert_eq!(identity_within(&universe("acorn"), hurried).kind(), "unknown");
     assert_eq!(identity("b!").kind(), "empty");
     let cancelled =
-        identify(&universe("acorn"), Limit::default(), &Settings::default(), &mut |_| ControlFlow::Break(()));
+        identify(&universe("acorn"), AMPLE, &Settings::default(), &mut |_| ControlFlow::Break(()));
     assert_eq!(cancelled, Err(EngineError::Cancelled));
 }
 
@@ -201,4 +202,18 @@ fn names_are_found_however_they_are_typed() {
     {
         assert!(apgcode::decode(code).unwrap_err().contains(says), "{code}");
     }
+}
+
+#[test]
+fn a_ship_that_flies_ahead_of_a_puffer_does_not_pass_for_it() {
+    let (rake, ship) =
+        (catalogue::find("space rake").unwrap().shape(), catalogue::find("schick engine").unwrap().shape());
+    let ahead = ship.oriented(Orientation { mirrored: true, turns: 0 }).shifted(900, -40);
+    let both = Universe::new(
+        Pattern::from_cells(rake.iter().chain(ahead.iter())),
+        Default::default(),
+        BigUint::ZERO,
+    );
+    let Identity::Growing(growth) = identity_within(&both.unwrap(), AMPLE) else { panic!("it grows") };
+    assert_eq!(growth.motion, Motion { period: 60, displacement: (30, 0) });
 }

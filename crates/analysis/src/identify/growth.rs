@@ -4,6 +4,7 @@
 //! away. A puffer repeats somewhere else each time, along with a stretch of the trail behind it.
 
 use lifeloom_core::{EngineError, Point, Rect, Shape};
+use num_integer::Integer;
 
 use super::Motion;
 use super::clusters::islands;
@@ -12,8 +13,6 @@ use super::rhythm::Beat;
 
 /// A gun may swing out this far past the cells that it starts with.
 const GUN_MARGIN: i64 = 24;
-/// The least of its surroundings that has to repeat with a puffer.
-const PUFFER_MARGIN: i64 = 32;
 /// What repeats alone within this many generations is debris, not a machine.
 const DEBRIS_PERIOD: u64 = 4;
 /// A machine that turns or mirrors itself has a longer period than its population, up to this many times.
@@ -36,57 +35,65 @@ pub(super) fn find(
     laboratory: &mut Laboratory,
 ) -> Result<Option<Growth>, EngineError> {
     let start = laboratory.start.pattern().shape_from(&Point::default()).ok_or(EngineError::TooFarApart)?;
-    let home = start.bounds().grown(GUN_MARGIN);
-    let may_be_gun = keeps_making_cells(shape, home, beat, laboratory)?;
-    let fronts = if may_be_gun { Vec::new() } else { extremes(shape, laboratory)? };
-
+    let (home, longest) = (start.bounds().grown(GUN_MARGIN), PERIODS_TRIED * beat.period);
     let mut evolution = laboratory.evolve(shape)?;
-    let longest = PERIODS_TRIED * beat.period;
-    for period in (1..=longest).filter(|&period| longest.is_multiple_of(period)) {
-        evolution.advance_watched(period - evolution.age(), laboratory.watcher())?;
-        let later = evolution.shape()?;
-        let repeats =
-            |area: Rect, (dx, dy)| later.within(area.shifted(dx, dy)) == shape.within(area).shifted(dx, dy);
-        let displacement = if may_be_gun {
-            repeats(home, (0, 0)).then_some((0, 0))
-        } else {
-            let moves = fronts
-                .iter()
-                .zip(extremes(&later, laboratory)?)
-                .map(|(&from, to)| (from, (to.0 - from.0, to.1 - from.1)));
-            let puffs = |&((x, y), (dx, dy)): &((i64, i64), (i64, i64))| {
-                // A third of the way back to where it started, so that the trail's own period counts too.
-                let radius = dx.abs().max(dy.abs()).saturating_mul((age / period) as i64) / 3;
-                let area = Rect::new(x, y, 1, 1).grown(radius.min(age as i64));
-                radius >= PUFFER_MARGIN && !area.overlaps(start.bounds()) && repeats(area, (dx, dy))
-            };
-            moves.into_iter().find(puffs).map(|(_, displacement)| displacement)
-        };
-        if let Some(displacement) = displacement {
-            let cells_per_period = (beat.gain * period) as f64 / beat.period as f64;
-            return Ok(Some(Growth { motion: Motion { period, displacement }, cells_per_period }));
+    evolution.advance_watched(longest, laboratory.watcher())?;
+    let later = evolution.shape()?;
+    let repeats = |later: &Shape, area: Rect, (dx, dy)| {
+        later.within(area.shifted(dx, dy)) == shape.within(area).shifted(dx, dy)
+    };
+
+    let (area, (dx, dy)) = if repeats(&later, home, (0, 0))
+        && keeps_making_cells(shape, home, longest, laboratory)?
+    {
+        (home, (0, 0))
+    } else {
+        let mut fronts = extremes(shape, laboratory)?.into_iter().zip(extremes(&later, laboratory)?);
+        let puffer = fronts.find_map(|((x, y), to)| {
+            let (dx, dy) = (to.0 - x, to.1 - y);
+            // A third of the way back to where it started, so that the trail's own period counts too. That has
+            // to take in the whole machine, or else one of its escorts could pass for it.
+            let travelled = dx.abs().max(dy.abs()).min(longest as i64) as f64 * age as f64 / longest as f64;
+            let radius = (travelled / 3.0) as i64;
+            let area = Rect::new(x, y, 1, 1).grown(radius);
+            let is_clear = radius >= home.width().max(home.height()) && !area.overlaps(start.bounds());
+            (is_clear && repeats(&later, area, (dx, dy))).then_some((area, (dx, dy)))
+        });
+        let Some(puffer) = puffer else { return Ok(None) };
+        puffer
+    };
+
+    let (mut evolution, whole) = (laboratory.evolve(shape)?, (dx.gcd(&dy) as u64).gcd(&longest));
+    for laps in (1..=whole).rev().filter(|&laps| whole.is_multiple_of(laps)) {
+        let motion = Motion { period: longest / laps, displacement: (dx / laps as i64, dy / laps as i64) };
+        evolution.advance_watched(motion.period - evolution.age(), laboratory.watcher())?;
+        if repeats(&evolution.shape()?, area, motion.displacement) {
+            return Ok(Some(Growth {
+                motion,
+                cells_per_period: (beat.gain * motion.period) as f64 / beat.period as f64,
+            }));
         }
     }
     Ok(None)
 }
 
-/// Whether the cells at `home`, left alone, still add to the population and still live there after a while.
+/// Whether the cells at `home`, which repeat after `span`, go on doing so and go on adding to the population
+/// when they are left alone.
 fn keeps_making_cells(
     shape: &Shape,
     home: Rect,
-    beat: Beat,
+    span: u64,
     laboratory: &mut Laboratory,
 ) -> Result<bool, EngineError> {
-    let at_home = islands(shape).into_iter().filter(|island| island.bounds().overlaps(home));
+    let nearby = shape.within(home.grown(4 * GUN_MARGIN));
+    let at_home = islands(&nearby).into_iter().filter(|island| island.bounds().overlaps(home));
     let mut evolution = laboratory.evolve(&at_home.flat_map(|island| island.cells().to_vec()).collect())?;
-    let span = PERIODS_TRIED * beat.period;
     // Long enough for a slow ship that was only passing through to have left.
-    let wait = (8 * home.width().max(home.height()) as u64).min(100_000).next_multiple_of(span);
+    let wait = (home.width().max(home.height()).min(10_000) as u64 * 8).next_multiple_of(span);
     evolution.advance_watched(wait, laboratory.watcher())?;
-    let (population, before) = (evolution.population(), evolution.shape()?.within(home));
+    let population = evolution.population();
     evolution.advance_watched(span, laboratory.watcher())?;
-    let same_at_home = evolution.shape()?.within(home) == before && before == shape.within(home);
-    Ok(evolution.population() > population && same_at_home)
+    Ok(evolution.population() > population && evolution.shape()?.within(home) == shape.within(home))
 }
 
 /// Of the cells that are not debris, the furthest up, down, left and right.

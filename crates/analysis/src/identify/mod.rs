@@ -16,6 +16,9 @@ mod object;
 mod parts;
 mod rhythm;
 
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
 use lifeloom_core::{BigInt, BigUint, Edges, EngineError, Point, Shape, Topology, Universe, Watcher};
 use lifeloom_engines::Settings;
 
@@ -81,21 +84,21 @@ pub struct Unknown {
 pub struct Limit {
     /// After this many generations.
     pub generations: u64,
-    /// Or when the populations of all generations so far add up to this.
-    pub work: u64,
+    /// Or after this long.
+    pub time: Duration,
 }
 
 impl Limit {
     /// After this many generations, however long they take.
-    pub fn generations(generations: u64) -> Self {
-        Self { generations, work: u64::MAX }
+    pub const fn generations(generations: u64) -> Self {
+        Self { generations, time: Duration::MAX }
     }
 }
 
-/// A few seconds at most.
+/// A million generations, or ten seconds.
 impl Default for Limit {
     fn default() -> Self {
-        Self { generations: 1_000_000, work: 20_000_000_000 }
+        Self { generations: 1_000_000, time: Duration::from_secs(10) }
     }
 }
 
@@ -127,19 +130,37 @@ pub fn identify(
     let shift = Point::new(to_origin(board.width(), bounds.left), to_origin(board.height(), bounds.top));
     let start = Universe::new(universe.pattern().shifted(&shift), universe.law().clone(), BigUint::ZERO)?;
 
-    let mut evolution = Evolution::new(&start, settings)?;
-    let mut laboratory = Laboratory::new(&start, settings, watcher);
+    let (began, mut out_of_time) = (Instant::now(), false);
+    let mut with_deadline = |age: &BigUint| {
+        watcher(age)?;
+        out_of_time = began.elapsed() > limit.time;
+        if out_of_time { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    let mut reached = Unknown { generations: 0, population: 0 };
+    match follow(&mut Laboratory::new(&start, settings, &mut with_deadline), limit.generations, &mut reached)
+    {
+        Err(EngineError::Cancelled) if out_of_time => Ok(Identity::Unknown(reached)),
+        result => Ok(result?.unwrap_or(Identity::Unknown(reached))),
+    }
+}
+
+/// Runs the laboratory's pattern until it is known or `limit` is reached, and keeps `reached` up to date.
+fn follow(
+    laboratory: &mut Laboratory,
+    limit: u64,
+    reached: &mut Unknown,
+) -> Result<Option<Identity>, EngineError> {
+    let (mut evolution, board) = (laboratory.replay(0)?, laboratory.start.law().topology);
     let mut rhythm = Rhythm::new(evolution.population());
     // The pattern is compared with its start, and on a board also with ever later generations.
     let first = (evolution.population() <= MAX_POPULATION).then(|| evolution.shape()).transpose()?;
-    let mut landmark: Option<(u64, Shape)> = None;
-    let (mut work, mut next_inquiry) = (0u64, 0);
+    let (mut landmark, mut next_inquiry): (Option<(u64, Shape)>, _) = (None, 0);
     loop {
         evolution.advance_watched(STRIDE, laboratory.watcher())?;
         let (age, population) = (evolution.age(), evolution.population());
         rhythm.push(population);
-        work = work.saturating_add(population * STRIDE);
-        let is_last = age >= limit.generations || work >= limit.work;
+        *reached = Unknown { generations: age, population };
+        let is_last = age >= limit;
 
         if population <= MAX_POPULATION {
             let repeats = |earlier: &Shape| -> Result<bool, EngineError> {
@@ -151,31 +172,27 @@ pub fn identify(
                 && repeats(first)?
                 && let Some(object) = laboratory.whole(first, age)?
             {
-                return Ok(Identity::Periodic(object));
+                return Ok(Some(Identity::Periodic(object)));
             }
             if board != Topology::INFINITE {
                 if let Some((then, shape)) = &landmark
                     && repeats(shape)?
                 {
-                    return Ok(Identity::Settled(ash::settled_on_board(
-                        shape,
-                        *then,
-                        age - then,
-                        &mut laboratory,
-                    )?));
+                    let settled = ash::settled_on_board(shape, *then, age - then, laboratory)?;
+                    return Ok(Some(Identity::Settled(settled)));
                 }
                 if (age / STRIDE).is_power_of_two() {
                     landmark = Some((age, evolution.shape()?));
                 }
             } else if age >= next_inquiry || is_last || population == 0 {
-                if let Some(identity) = inquire(&evolution, &rhythm, &mut laboratory)? {
-                    return Ok(identity);
+                if let Some(identity) = inquire(&evolution, &rhythm, laboratory)? {
+                    return Ok(Some(identity));
                 }
                 next_inquiry = age + age / 4;
             }
         }
         if is_last {
-            return Ok(Identity::Unknown(Unknown { generations: age, population }));
+            return Ok(None);
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Things that repeat, and their measures.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
@@ -72,11 +73,13 @@ impl Cycle {
         law: &Law,
         longest: u64,
         settings: &Settings,
+        watcher: &mut Watcher,
     ) -> Result<Option<Self>, EngineError> {
         let mut evolution = Evolution::of_shape(shape, law, settings)?;
         let (mut phases, mut cells) = (vec![shape.clone()], 0);
         for period in 1..=longest {
-            let phase = evolution.next_shape()?;
+            evolution.advance_watched(1, watcher)?;
+            let phase = evolution.shape()?;
             if let Some(displacement) =
                 phase.displacement_from(shape).filter(|&by| may_move(law.topology, by))
             {
@@ -134,11 +137,8 @@ impl<'a, 'w> Laboratory<'a, 'w> {
         {
             return Ok(cycle.clone());
         }
-        if (self.watcher)(&0u32.into()).is_break() {
-            return Err(EngineError::Cancelled);
-        }
         let plane = Law { rule: self.rule().clone(), topology: Topology::INFINITE };
-        let cycle = Cycle::find(&shape, &plane, longest, self.settings)?.map(Rc::new);
+        let cycle = Cycle::find(&shape, &plane, longest, self.settings, self.watcher)?.map(Rc::new);
         self.known.insert(shape, (longest, cycle.clone()));
         Ok(cycle)
     }
@@ -150,8 +150,13 @@ impl<'a, 'w> Laboratory<'a, 'w> {
                 .iter()
                 .filter(|entry| ["still life", "oscillator", "spaceship"].contains(&entry.kind));
             let code = |entry: &catalogue::Entry| {
-                let cycle =
-                    Cycle::find(&entry.shape(), &Law::default(), entry.generations, &Settings::default());
+                let cycle = Cycle::find(
+                    &entry.shape(),
+                    &Law::default(),
+                    entry.generations,
+                    &Settings::default(),
+                    &mut |_| ControlFlow::Continue(()),
+                );
                 Some((cycle.ok()??.apgcode(), entry.name))
             };
             periodic.filter_map(code).collect()
@@ -162,7 +167,9 @@ impl<'a, 'w> Laboratory<'a, 'w> {
     /// The measures of the whole pattern, which is known to repeat within `longest` generations.
     pub fn whole(&mut self, shape: &Shape, longest: u64) -> Result<Option<Object>, EngineError> {
         let law = self.start.law();
-        let Some(cycle) = Cycle::find(shape, law, longest, self.settings)? else { return Ok(None) };
+        let Some(cycle) = Cycle::find(shape, law, longest, self.settings, self.watcher)? else {
+            return Ok(None);
+        };
         let (motion, phases) = (cycle.motion, &cycle.phases);
         let needs_no_edges = law.topology == Topology::INFINITE
             || self.alone(shape, motion.period)?.is_some_and(|alone| alone.motion == motion);

@@ -40,7 +40,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Gives up after `limit` generations, or else after a few seconds' work.
+    /// Gives up after `limit` generations, or else at the default limit.
     pub fn identify(&self, universe: &Universe, limit: Option<u64>) -> Result<Identity, Failure> {
         let limit = limit.map(Limit::generations).unwrap_or_default();
         let mut progress = Progress::new(&BigUint::ZERO, &limit.generations.max(1).into());

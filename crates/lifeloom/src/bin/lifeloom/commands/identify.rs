@@ -16,7 +16,7 @@ use crate::values;
 #[derive(Args)]
 #[command(group = Input::required())]
 pub struct Identify {
-    /// Give up after this many generations [default: a million, or sooner for a large pattern]
+    /// Give up after this many generations [default: a million, or ten seconds]
     #[arg(short = 'g', long, value_name = "N", value_parser = values::few_generations)]
     limit: Option<u64>,
 
