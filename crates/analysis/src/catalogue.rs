@@ -48,7 +48,11 @@ pub fn find(name: &str) -> Option<&'static Entry> {
 pub fn search(query: &str) -> Vec<&'static Entry> {
     let matches = |entry: &&Entry| {
         let facts = entry.names().map(String::from).chain([entry.description(), entry.credit()]);
-        let facts: Vec<_> = facts.map(|fact| simplified_name(&fact)).collect();
+        let is_methuselah = ["dies", "settles"].contains(&entry.kind);
+        let facts: Vec<_> = facts
+            .chain(is_methuselah.then(|| "methuselahs".into()))
+            .map(|fact| simplified_name(&fact))
+            .collect();
         query
             .split_whitespace()
             .map(simplified_name)

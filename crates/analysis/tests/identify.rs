@@ -217,3 +217,11 @@ fn a_ship_that_flies_ahead_of_a_puffer_does_not_pass_for_it() {
     let Identity::Growing(growth) = identity_within(&both.unwrap(), AMPLE) else { panic!("it grows") };
     assert_eq!(growth.motion, Motion { period: 60, displacement: (30, 0) });
 }
+
+#[test]
+fn a_stretcher_is_not_a_gun_for_having_a_still_end() {
+    let tubstretcher = identity("7b3o$7bo$8bo$10b2o$11bo2$8b2o3bo$3o5b2o2bobo$o6bobo3bo$bo4b2o$3b4obo$4b2o!");
+    assert!(
+        matches!(tubstretcher, Identity::Growing(growth) if growth.motion.speed().unwrap() == "c/4 diagonal")
+    );
+}

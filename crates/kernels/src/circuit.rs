@@ -66,7 +66,7 @@ impl Table {
 impl Circuit for Table {
     #[inline(always)]
     fn next<S: Simd, V: SimdInt<S>>(&self, cells: V, count: Count<V>) -> V {
-        let never = cells ^ cells;
+        let never = V::from_bytes(V::ByteVector::splat(cells.token(), 0));
         let fates = [never, !never, cells, !cells];
         let term = |index: usize| fates[usize::from(self.coefficients[index] % 4)];
 

@@ -74,7 +74,7 @@ fn a_run_can_stop_where_the_pattern_settles() {
     let acorn = folder.json("run acorn --until-settled");
     assert_eq!((&acorn["generation"], &acorn["population"]), (&json!("5206"), &json!("633")));
     assert_eq!(folder.json("run pulsar --until-settled")["generation"], "0");
-    assert!(folder.refusal("run gun.rle --until-settled").contains("never settles: it is a gun"));
+    assert!(folder.refusal("run gun.rle --until-settled").contains("as a gun does"));
     assert!(folder.refusal("run acorn --until-settled -g 1200").contains("within 1,200 generations"));
 }
 
@@ -104,6 +104,9 @@ fn the_catalogue_is_listed_and_searched() {
 #[test]
 fn a_file_comes_before_a_name_and_a_misspelt_name_gets_a_suggestion() {
     let folder = Folder::new();
+    for arguments in ["idnetify glider", "-r HighLife identify glider"] {
+        assert!(folder.refusal(arguments).contains("did you mean `lifeloom identify"), "{arguments}");
+    }
     assert_eq!(folder.json("run Pulsar")["population"], "48");
     assert_eq!(folder.json("run xs4_33 -r Life:T2,2")["bounds"]["left"], "-1");
     folder.write("Pulsar", "3o!");

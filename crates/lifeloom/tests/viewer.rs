@@ -120,7 +120,7 @@ fn it_survives_a_resize() {
 #[test]
 fn a_signal_restores_the_terminal_and_rescues_the_drawing() {
     let mut terminal = Terminal::start("block --paused", "");
-    terminal.shows("pop 4 ").send("dlllx").shows("pop 5 ");
+    terminal.shows("pop 4 ").send("dlllx").shows("pop 5 ").send(".").shows("gen 1  pop 4 ");
     let kill = format!("kill -TERM {}", terminal.child.process_id().unwrap());
     std::process::Command::new("sh").args(["-c", &kill]).status().unwrap();
     terminal.shows("is in lifeloom-unsaved-1.rle").assert_ends_and_restores();
@@ -130,8 +130,8 @@ fn a_signal_restores_the_terminal_and_rescues_the_drawing() {
 #[test]
 fn colour_is_used_unless_it_is_declined() {
     for (no_colour, expected) in [("", true), ("1", false)] {
-        let mut terminal = Terminal::start("--soup 1000 --paused", no_colour);
-        terminal.shows("1:16").until(|screen| screen.contents().matches('⣟').count() > 100);
+        let mut terminal = Terminal::start("--soup 1000 --seed 1 --paused", no_colour);
+        terminal.shows("1:16").until(|screen| screen.contents().matches('⣿').count() > 100);
         assert_eq!(has_colour(terminal.emulator.screen()), expected);
     }
 }

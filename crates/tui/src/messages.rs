@@ -23,7 +23,11 @@ pub(crate) enum Command {
     },
     Undo,
     Open(String),
-    Save(PathBuf),
+    /// Save the present generation or, if `as_drawn`, go to the last edit and save that.
+    Save {
+        path: PathBuf,
+        as_drawn: bool,
+    },
     /// End, and first save any unsaved drawing under a name of the simulation's choosing.
     Rescue,
 }

@@ -68,7 +68,8 @@ impl Simulation {
             // A burst of commands gets one scene.
             for command in first.into_iter().chain(commands.try_iter()) {
                 if command == Command::Rescue {
-                    return self.send(Message::Ended(self.rescue()));
+                    let ending = self.rescue();
+                    return self.send(Message::Ended(ending));
                 }
                 self.obey(command);
             }
@@ -97,7 +98,7 @@ impl Simulation {
                 self.world.undo().map_err(described).and_then(|done| notice(done, "nothing to undo"))
             }
             Command::Open(input) => self.open(&input),
-            Command::Save(path) => self.save(&path).map(|()| {
+            Command::Save { path, as_drawn } => self.save(&path, as_drawn).map(|()| {
                 self.saved_revision = self.world.revision();
                 // The scene goes first, so that whoever hears of the save knows that nothing is unsaved.
                 self.publish();
@@ -162,20 +163,24 @@ impl Simulation {
         Ok(())
     }
 
-    fn save(&self, path: &Path) -> Result<(), String> {
+    fn save(&mut self, path: &Path, as_drawn: bool) -> Result<(), String> {
+        // By now the drawing may have died out, or a step back may have left it in the future.
+        if as_drawn {
+            self.world.go_to_last_edit().map_err(|error| error.to_string())?;
+        }
         self.files
             .save(path, &Document { universe: self.world.engine().snapshot(), notes: self.notes.clone() })
     }
 
     /// Saves unsaved drawing in a new file, here or else among the temporary files.
-    fn rescue(&self) -> Result<Option<PathBuf>, String> {
+    fn rescue(&mut self) -> Result<Option<PathBuf>, String> {
         if !self.is_unsaved() {
             return Ok(None);
         }
-        let save_in = |folder: PathBuf| {
+        let mut save_in = |folder: PathBuf| {
             let mut names = (1..).map(|number| folder.join(format!("lifeloom-unsaved-{number}.rle")));
             let path = names.find(|path| path.symlink_metadata().is_err()).expect("some name is free");
-            self.save(&path).map(|()| Some(path))
+            self.save(&path, true).map(|()| Some(path))
         };
         save_in(PathBuf::new()).or_else(|_| save_in(std::env::temp_dir()))
     }

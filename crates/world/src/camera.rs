@@ -110,7 +110,8 @@ impl Camera {
     /// Centres on `bounds`, and zooms to show all of them as large as it can, but no closer than `closest`.
     pub fn fit(&mut self, bounds: &Bounds, closest: i32) {
         (self.centre, self.zoom) = (bounds.centre(), closest);
-        while !self.shows(bounds) && self.zoom < *Self::ZOOMS.end() {
+        let has_room = self.screen.0.min(self.screen.1) > 0;
+        while has_room && !self.shows(bounds) && self.zoom < *Self::ZOOMS.end() {
             self.zoom += 1;
         }
     }

@@ -1,6 +1,8 @@
 //! A world's past in bounded memory: every edit, and a checkpoint now and then to recompute from.
 
 use std::collections::VecDeque;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::ops::Range;
 
 use lifeloom_core::{BigUint, Universe};
 use num_traits::ToPrimitive;
@@ -17,8 +19,8 @@ pub(crate) struct Entry {
     pub edit: Edit,
     /// Whether undo takes it back together with the one before, as it does the parts of a stroke.
     pub continues: bool,
-    /// No other edit of this world has had this number, not even one that was undone.
-    pub revision: u64,
+    /// A number that is as good as unique to this edit. The sum over some edits stands for just those.
+    fingerprint: u64,
 }
 
 pub(crate) struct Checkpoint {
@@ -33,9 +35,9 @@ pub(crate) struct History {
     checkpoints: Vec<Checkpoint>,
     entries: VecDeque<Entry>,
     entry_bytes: usize,
-    /// The revision of the newest edit that has been forgotten.
-    forgotten_revision: u64,
-    revisions: u64,
+    /// The sum of the fingerprints of all edits, forgotten ones too.
+    revision: u64,
+    edits_ever: u64,
     budget: usize,
 }
 
@@ -43,14 +45,7 @@ impl History {
     /// `budget` is in bytes. One checkpoint is kept even if it is larger.
     pub fn new(start: Universe, budget: usize) -> Self {
         let checkpoints = vec![Checkpoint { universe: start, edits: 0 }];
-        Self {
-            checkpoints,
-            entries: VecDeque::new(),
-            entry_bytes: 0,
-            forgotten_revision: 0,
-            revisions: 0,
-            budget,
-        }
+        Self { checkpoints, entries: VecDeque::new(), entry_bytes: 0, revision: 0, edits_ever: 0, budget }
     }
 
     pub fn oldest(&self) -> &Checkpoint {
@@ -68,10 +63,8 @@ impl History {
 
     /// The revision of a world that has had this many edits.
     pub fn revision(&self, edits: usize) -> u64 {
-        edits
-            .checked_sub(1)
-            .and_then(|last| self.entry(last))
-            .map_or(self.forgotten_revision, |entry| entry.revision)
+        let later = self.entries.range(edits - self.oldest().edits..);
+        later.fold(self.revision, |sum, entry| sum.wrapping_sub(entry.fingerprint))
     }
 
     /// The number of edits up to and at this generation.
@@ -83,16 +76,22 @@ impl History {
         self.entry_bytes + self.checkpoints.iter().map(|kept| kept.universe.pattern().bytes()).sum::<usize>()
     }
 
-    pub fn push(&mut self, generation: BigUint, edit: Edit, continues: bool) {
-        self.revisions += 1;
+    /// Adds an edit with this number. There is no checkpoint after it.
+    pub fn insert(&mut self, number: usize, generation: BigUint, edit: Edit, continues: bool) {
+        self.edits_ever += 1;
+        let fingerprint = BuildHasherDefault::<DefaultHasher>::new().hash_one(self.edits_ever);
+        self.revision = self.revision.wrapping_add(fingerprint);
         self.entry_bytes += edit.bytes();
-        self.entries.push_back(Entry { generation, edit, continues, revision: self.revisions });
+        self.entries.insert(number - self.oldest().edits, Entry { generation, edit, continues, fingerprint });
     }
 
-    /// Forgets every edit after the first `edits`.
-    pub fn truncate(&mut self, edits: usize) {
-        let dropped = self.entries.drain(edits - self.checkpoints[0].edits..);
-        self.entry_bytes -= dropped.map(|entry| entry.edit.bytes()).sum::<usize>();
+    /// Takes out the edits with these numbers. There is no checkpoint after them.
+    pub fn remove(&mut self, numbers: Range<usize>) {
+        let first = self.oldest().edits;
+        for entry in self.entries.drain(numbers.start - first..numbers.end - first) {
+            self.revision = self.revision.wrapping_sub(entry.fingerprint);
+            self.entry_bytes -= entry.edit.bytes();
+        }
     }
 
     /// The last checkpoint up to this moment, which is not before the oldest.
@@ -139,9 +138,6 @@ impl History {
 
     fn forget_oldest(&mut self) {
         let count = self.checkpoints[1].edits - self.checkpoints.remove(0).edits;
-        for entry in self.entries.drain(..count) {
-            self.entry_bytes -= entry.edit.bytes();
-            self.forgotten_revision = entry.revision;
-        }
+        self.entry_bytes -= self.entries.drain(..count).map(|entry| entry.edit.bytes()).sum::<usize>();
     }
 }

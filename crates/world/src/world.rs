@@ -19,7 +19,7 @@ const STEPPING_TO_CHECKPOINT_RATIO: u32 = 12;
 
 /// A universe that can be run, edited, and taken back to any generation that its history still holds.
 ///
-/// Going back keeps later edits, and they happen again when their generation comes. A new edit drops them.
+/// Going back keeps later edits, and they happen again when their generation comes.
 pub struct World {
     engine: Box<dyn Engine>,
     settings: Settings,
@@ -86,7 +86,7 @@ impl World {
             return Ok(false);
         }
         let goal = self.engine.generation() - available.min(by.into());
-        self.go_back(&goal, self.history.edits_until(&goal))?;
+        self.go_to(&goal, self.history.edits_until(&goal))?;
         Ok(true)
     }
 
@@ -96,12 +96,11 @@ impl World {
         let now = self.engine.generation().clone();
         if let Err(error) = edit.apply(&mut self.engine, &self.settings) {
             if matches!(edit, Edit::Cells { .. }) && !matches!(error, EngineError::OutsideBoard(_)) {
-                self.go_back(&now, self.edits)?;
+                self.go_to(&now, self.edits)?;
             }
             return Err(error);
         }
-        self.history.truncate(self.edits);
-        self.history.push(now, edit, continues);
+        self.history.insert(self.edits, now, edit, continues);
         self.edits += 1;
         if self.history.is_over_budget() {
             self.checkpoint();
@@ -114,17 +113,25 @@ impl World {
         let remembered = self.history.oldest().edits..self.edits;
         let starts_stroke =
             |&number: &usize| self.history.entry(number).is_some_and(|entry| !entry.continues);
-        let Some(first) = remembered.clone().rfind(starts_stroke).or(remembered.min()) else {
+        let Some(first) = remembered.clone().rfind(starts_stroke).or(remembered.clone().min()) else {
             return Ok(false);
         };
         let generation = self.history.entry(first).expect("it is remembered").generation.clone();
-        self.go_back(&generation, first)?;
-        self.history.truncate(first);
+        self.go_to(&generation, first)?;
+        self.history.remove(first..remembered.end);
         Ok(true)
     }
 
+    /// Goes to the moment just after the last edit of all, whether that is past or still to come.
+    pub fn go_to_last_edit(&mut self) -> Result<(), EngineError> {
+        let edits = self.history.len();
+        let last = edits.checked_sub(1).and_then(|number| self.history.entry(number));
+        let generation = last.map_or(self.earliest(), |entry| &entry.generation).clone();
+        self.go_to(&generation, edits)
+    }
+
     /// Recomputes the moment at `generation` when `edits` edits had happened.
-    fn go_back(&mut self, generation: &BigUint, edits: usize) -> Result<(), EngineError> {
+    fn go_to(&mut self, generation: &BigUint, edits: usize) -> Result<(), EngineError> {
         let checkpoint = self.history.latest_until(generation, edits);
         self.engine = self.settings.start(&checkpoint.universe)?;
         (self.edits, self.stepping) = (checkpoint.edits, Duration::ZERO);
@@ -152,7 +159,11 @@ impl World {
             self.stepping += start.elapsed();
             result?;
             let Some(entry) = next else { return Ok(()) };
-            entry.edit.apply(&mut self.engine, &self.settings)?;
+            match entry.edit.apply(&mut self.engine, &self.settings) {
+                // An edit that was made since, at an earlier generation, has left no room for this one.
+                Err(EngineError::OutsideBoard(_)) => {}
+                result => result?,
+            }
             self.edits += 1;
         }
     }

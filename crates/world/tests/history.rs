@@ -112,5 +112,21 @@ fn the_oldest_edits_are_forgotten_when_they_fill_the_memory() {
     }
     let undone = std::iter::from_fn(|| world.undo().unwrap().then_some(())).count();
     assert!((1..3000).contains(&undone), "{undone}");
-    assert_eq!(world.revision(), 3000 - undone as u64);
+    assert_ne!(world.revision(), 0, "the forgotten edits are still in the world");
+}
+
+#[test]
+fn an_edit_in_the_past_keeps_the_later_ones() {
+    let block = |x| Edit::stamp(&Shape::from_iter([(0, 0), (1, 0), (0, 1), (1, 1)]), &Point::new(x, 0));
+    let mut world = World::new(Universe::default(), &Settings::default()).unwrap();
+    advance(&mut world, 3);
+    world.edit(block(0), false).unwrap();
+    let only_the_later = world.latest_revision();
+    world.step_back(2).unwrap();
+    world.edit(block(10), false).unwrap();
+    world.edit(block(20), false).unwrap();
+    world.undo().unwrap();
+    assert_ne!(world.latest_revision(), only_the_later);
+    world.go_to_last_edit().unwrap();
+    assert_eq!((world.engine().generation(), world.engine().population()), (&3u32.into(), 8u32.into()));
 }

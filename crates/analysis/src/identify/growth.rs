@@ -13,6 +13,10 @@ use super::rhythm::Beat;
 
 /// A gun may swing out this far past the cells that it starts with.
 const GUN_MARGIN: i64 = 24;
+/// By this age, the machine of a puffer or a stretcher has left the place where it started.
+const LEAST_AGE: u64 = 1200;
+/// The climb has to go on for this many times the age. A sawtooth's stream catches up with its far end sooner.
+const FORESIGHT: u64 = 4;
 /// What repeats alone within this many generations is debris, not a machine.
 const DEBRIS_PERIOD: u64 = 4;
 /// A machine that turns or mirrors itself has a longer period than its population, up to this many times.
@@ -34,6 +38,9 @@ pub(super) fn find(
     beat: Beat,
     laboratory: &mut Laboratory,
 ) -> Result<Option<Growth>, EngineError> {
+    if age < LEAST_AGE {
+        return Ok(None);
+    }
     let start = laboratory.start.pattern().shape_from(&Point::default()).ok_or(EngineError::TooFarApart)?;
     let (home, longest) = (start.bounds().grown(GUN_MARGIN), PERIODS_TRIED * beat.period);
     let mut evolution = laboratory.evolve(shape)?;
@@ -44,7 +51,7 @@ pub(super) fn find(
     };
 
     let (area, (dx, dy)) = if repeats(&later, home, (0, 0))
-        && keeps_making_cells(shape, home, longest, laboratory)?
+        && keeps_making_cells(shape, home, beat, laboratory)?
     {
         (home, (0, 0))
     } else {
@@ -63,6 +70,12 @@ pub(super) fn find(
         puffer
     };
 
+    let beats = (FORESIGHT * age / beat.period).max(PERIODS_TRIED);
+    evolution.advance_watched(beats * beat.period - longest, laboratory.watcher())?;
+    if evolution.population() != shape.len() as u64 + beats * beat.gain {
+        return Ok(None);
+    }
+
     let (mut evolution, whole) = (laboratory.evolve(shape)?, (dx.gcd(&dy) as u64).gcd(&longest));
     for laps in (1..=whole).rev().filter(|&laps| whole.is_multiple_of(laps)) {
         let motion = Motion { period: longest / laps, displacement: (dx / laps as i64, dy / laps as i64) };
@@ -77,15 +90,14 @@ pub(super) fn find(
     Ok(None)
 }
 
-/// Whether the cells at `home`, which repeat after `span`, go on doing so and go on adding to the population
-/// when they are left alone.
+/// Whether the cells at `home`, when they are left alone, go on repeating and account for all of the growth.
 fn keeps_making_cells(
     shape: &Shape,
     home: Rect,
-    span: u64,
+    beat: Beat,
     laboratory: &mut Laboratory,
 ) -> Result<bool, EngineError> {
-    let nearby = shape.within(home.grown(4 * GUN_MARGIN));
+    let (nearby, span) = (shape.within(home.grown(2 * GUN_MARGIN)), PERIODS_TRIED * beat.period);
     let at_home = islands(&nearby).into_iter().filter(|island| island.bounds().overlaps(home));
     let mut evolution = laboratory.evolve(&at_home.flat_map(|island| island.cells().to_vec()).collect())?;
     // Long enough for a slow ship that was only passing through to have left.
@@ -93,7 +105,8 @@ fn keeps_making_cells(
     evolution.advance_watched(wait, laboratory.watcher())?;
     let population = evolution.population();
     evolution.advance_watched(span, laboratory.watcher())?;
-    Ok(evolution.population() > population && evolution.shape()?.within(home) == shape.within(home))
+    Ok(evolution.population() == population + PERIODS_TRIED * beat.gain
+        && evolution.shape()?.within(home) == shape.within(home))
 }
 
 /// Of the cells that are not debris, the furthest up, down, left and right.

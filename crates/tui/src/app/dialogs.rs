@@ -80,15 +80,17 @@ impl App {
         let control = key.modifiers.contains(KeyModifiers::CONTROL);
         match (&mut dialog, key.code) {
             (Dialog::Help, _) => return,
-            (_, Esc) | (Dialog::Replace(_), Char('n')) => return self.after_save = None,
+            (_, Esc) | (Dialog::Replace(_), Char('n')) => {
+                return (self.after_save, self.awaited) = (None, None);
+            }
             (Dialog::Unsaved(_), _) if control => {}
-            (_, Char('c')) if control => return self.after_save = None,
+            (_, Char('c')) if control => return (self.after_save, self.awaited) = (None, None),
             (Dialog::Unsaved(risk), Char('d')) => return self.go_ahead(*risk),
             (Dialog::Unsaved(risk), Char('s')) => {
                 self.after_save = Some(*risk);
                 return self.ask(Purpose::Save);
             }
-            (Dialog::Replace(path), Char('y')) => return self.send(Command::Save(path.clone())),
+            (Dialog::Replace(path), Char('y')) => return self.save(path.clone()),
 
             (Dialog::Catalogue { query, chosen }, Enter)
                 if let Some(entry) = catalogue::search(query).get(*chosen) =>
@@ -119,6 +121,10 @@ impl App {
         self.dialog = Some(dialog);
     }
 
+    fn save(&self, path: PathBuf) {
+        self.send(Command::Save { path, as_drawn: self.after_save.is_some() });
+    }
+
     fn go_ahead(&mut self, risk: Risk) {
         match risk {
             Risk::Quit => self.quit = true,
@@ -142,13 +148,17 @@ impl App {
                 }
                 self.edit(Edit::Law(law), false);
             }
-            Purpose::Open => self.send(Command::Open(text)),
+            Purpose::Open => {
+                self.send(Command::Open(from_home(&text).to_string_lossy().into_owned()));
+                self.awaited = Some(Dialog::Prompt { purpose, text });
+            }
             Purpose::Save => {
                 let path = with_ending(&text);
-                self.file_name = text;
+                self.file_name = text.clone();
+                self.awaited = Some(Dialog::Prompt { purpose, text });
                 match path.exists() {
                     true => self.dialog = Some(Dialog::Replace(path)),
-                    false => self.send(Command::Save(path)),
+                    false => self.save(path),
                 }
             }
         }
@@ -156,8 +166,13 @@ impl App {
     }
 }
 
+/// Typed text, with `~/` at its start spelt out as a shell would.
+fn from_home(text: &str) -> PathBuf {
+    std::env::home_dir().zip(text.strip_prefix("~/")).map_or(text.into(), |(home, rest)| home.join(rest))
+}
+
 /// A typed file name, with `.rle` added if it has no ending.
 fn with_ending(name: &str) -> PathBuf {
-    let path = PathBuf::from(name);
+    let path = from_home(name);
     if path.extension().is_some() { path } else { path.with_extension("rle") }
 }

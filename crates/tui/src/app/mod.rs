@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 
 use lifeloom_analysis::catalogue::Entry;
-use lifeloom_core::{BigUint, Orientation, Point, Rect, Shape, Viewport};
+use lifeloom_core::{BigUint, Orientation, Point, Rect, Shape, Viewport, grouped};
 use lifeloom_world::{Camera, Dot, Edit};
 use ratatui::crossterm::event::{Event, KeyEventKind};
 use ratatui::layout;
@@ -26,6 +26,8 @@ pub(crate) const DOTS: Dot = (2, 4);
 const DRAWING_ZOOM: i32 = -2;
 /// The populations that are kept for the sparkline.
 const SAMPLES: usize = 120;
+
+const DEFAULT_FILE_NAME: &str = "life.rle";
 
 /// What the pointer and the arrow keys do.
 pub(crate) enum Tool {
@@ -56,7 +58,9 @@ pub(crate) struct App {
     file_name: String,
     fit_next_scene: bool,
     /// What to go on with once a save has succeeded.
-    after_save: Option<Risk>,
+    pub after_save: Option<Risk>,
+    /// The prompt whose answer the simulation is working on. It comes back if that fails.
+    awaited: Option<Dialog>,
     quit: bool,
 }
 
@@ -87,9 +91,10 @@ impl App {
             commands,
             shown: None,
             edits_sent: 0,
-            file_name: "life.rle".into(),
+            file_name: DEFAULT_FILE_NAME.into(),
             fit_next_scene: true,
             after_save: None,
+            awaited: None,
             quit: false,
         };
         app.show_view();
@@ -126,14 +131,19 @@ impl App {
             Message::Input(Event::Paste(text)) => self.paste(&text),
             Message::Input(Event::Resize(columns, rows)) => self.camera.resize(screen_dots((columns, rows))),
             Message::Scene(scene) => self.receive(scene),
-            Message::Notice(text) => (self.notice, self.after_save) = (Some(text), None),
+            Message::Notice(text) => {
+                (self.notice, self.dialog) = (Some(text), self.awaited.take().or(self.dialog.take()))
+            }
             Message::Halted(reason) => (self.paused, self.notice) = (true, Some(format!("paused: {reason}"))),
             Message::Opened => {
                 self.populations.clear();
-                self.fit_next_scene = true;
+                (self.fit_next_scene, self.awaited, self.file_name) = (true, None, DEFAULT_FILE_NAME.into());
             }
             Message::Saved(path) => {
-                self.notice = Some(format!("saved {}", path.display()));
+                let generation =
+                    self.scene.as_ref().map(|scene| grouped(&scene.generation)).unwrap_or_default();
+                (self.notice, self.awaited) =
+                    (Some(format!("saved generation {generation} as {}", path.display())), None);
                 if let Some(risk) = self.after_save.take() {
                     self.dare(risk);
                 }

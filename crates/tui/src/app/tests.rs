@@ -190,7 +190,7 @@ fn unsaved_drawing_is_never_lost_without_asking() {
     assert!(Session::of("glider").keys("dlllxqd").app.has_quit());
 
     let mut session = Session::of("glider");
-    for keys in ["dlllxq", "qqq", "~o", "~.,,q", "snowhere/a.rle\nq"] {
+    for keys in ["dlllxq", "qqq", "~o", "~.,,q", "snowhere/a.rle\n~q"] {
         assert!(session.keys(keys).screen().contains("Unsaved drawing") && !session.app.has_quit(), "{keys}");
     }
     assert!(session.keys("skept.rle\n").app.has_quit());
@@ -220,7 +220,7 @@ fn rules_change_and_patterns_open() {
     assert!(session.keys("rHighLyfe\n").screen().contains("did you mean HighLife?"));
     assert!(session.keys("~rseeds\n").screen().contains("B2/S:T20,20"));
     assert!(session.keys("uo\u{1b}[2J\n").screen().contains("cannot open \\u{1b}[2J"));
-    assert_eq!(session.keys("opulsar\n").population(), 48);
+    assert_eq!(session.keys("~opulsar\n").population(), 48);
 }
 
 #[test]
@@ -241,4 +241,22 @@ fn any_size_of_terminal_will_do() {
             assert_eq!(session.keys(keys).screen().split('\n').count(), usize::from(size.1));
         }
     }
+}
+
+#[test]
+fn saving_on_the_way_out_saves_the_drawing_whatever_became_of_it() {
+    for keys in ["dxlllx~..", "...dxlllx~,,"] {
+        let mut session = Session::new(Document::default(), (76, 10));
+        assert_eq!(session.keys(keys).population(), 0);
+        assert!(session.keys("qskept\n").app.has_quit(), "{keys}");
+        assert_eq!(session.saved.0.lock().unwrap()[0].1.universe.pattern().population(), 2u32.into());
+    }
+}
+
+#[test]
+fn a_long_message_is_shown_whole_and_a_failed_answer_can_be_mended() {
+    let mut session = Session::new(Document::default(), (40, 10));
+    assert!(session.keys("rB9\n").screen().contains("HighLife"));
+    assert!(session.keys("~opuls\n").screen().contains("cannot open puls"));
+    assert_eq!(session.keys("ar\n").population(), 48);
 }

@@ -7,6 +7,7 @@ mod status;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
+use ratatui::widgets::{Clear, Paragraph, Wrap};
 
 use crate::app::{App, Dialog, pattern_area};
 
@@ -28,10 +29,19 @@ pub(crate) fn draw(app: &App, theme: Theme, frame: &mut Frame) {
     let line = |below: u16| Rect::new(0, area.height + below, whole.width, 1).intersection(whole);
     cells::draw(app, theme, area, frame.buffer_mut());
     frame.render_widget(status::status(app, whole.width), line(0));
-    frame.render_widget(status::hints(app, theme, whole.width), line(1));
     match &app.dialog {
         Some(Dialog::Help) => panels::help(area, frame),
         Some(Dialog::Catalogue { query, chosen }) => panels::catalogue(query, *chosen, area, frame),
         _ => {}
+    }
+    let hints = status::hints(app, theme, whole.width);
+    if status::is_urgent(app) && hints.width() > whole.width.into() {
+        // One line more than the letters take, for what wrapping at words wastes.
+        let rows = (hints.width().div_ceil(whole.width.max(1).into()) + 1).min(whole.height.into()) as u16;
+        let bottom = Rect::new(0, whole.height - rows, whole.width, rows);
+        frame.render_widget(Clear, bottom);
+        frame.render_widget(Paragraph::new(hints).wrap(Wrap { trim: true }), bottom);
+    } else {
+        frame.render_widget(hints, line(1));
     }
 }

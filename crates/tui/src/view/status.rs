@@ -44,6 +44,11 @@ fn sparkline(populations: &[u64]) -> String {
     populations.iter().map(bar).collect()
 }
 
+/// Whether the hints have to be read in full, even if that takes more than their line.
+pub(super) fn is_urgent(app: &App) -> bool {
+    app.notice.is_some() || matches!(app.dialog, Some(Dialog::Unsaved(_) | Dialog::Replace(_)))
+}
+
 /// A question, a notice, or the keys that matter most now.
 pub(super) fn hints(app: &App, theme: Theme, width: u16) -> Line<'static> {
     let urgent = |text: String| Line::styled(printable(&text), theme.ink(Color::Yellow).bold());
@@ -54,7 +59,14 @@ pub(super) fn hints(app: &App, theme: Theme, width: u16) -> Line<'static> {
             let label = match purpose {
                 Purpose::Rule => "Rule".into(),
                 Purpose::Open => "Open (file, name, apgcode or RLE)".into(),
-                Purpose::Save => format!("Save as [{}]", app.default_answer(*purpose).unwrap_or_default()),
+                Purpose::Save => {
+                    let what = if app.after_save.is_some() {
+                        "the drawing, as last edited,"
+                    } else {
+                        "this generation"
+                    };
+                    format!("Save {what} as [{}]", app.default_answer(*purpose).unwrap_or_default())
+                }
             };
             // The end of a long text is what is being typed.
             let room = usize::from(width).saturating_sub(label.chars().count() + 5);
@@ -72,7 +84,7 @@ pub(super) fn hints(app: &App, theme: Theme, width: u16) -> Line<'static> {
         (_, Some(Dialog::Catalogue { .. }), _) => {
             keys(" type to search  ↑↓ choose  Enter take  Esc close".into())
         }
-        (_, Some(Dialog::Help), _) => keys(" any key closes the help".into()),
+        (_, Some(Dialog::Help), _) => keys(" any key closes the help; all of it needs 71 × 16".into()),
         (_, None, Tool::Look) => {
             keys(" ? help  q quit  space pause  , . step  [ ] speed  + - zoom  f fit  d draw".into())
         }

@@ -14,7 +14,8 @@ mod values;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{identify, patterns, play, rule, run, trace};
 
@@ -46,7 +47,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => misplaced_command(&error).unwrap_or(error).exit(),
+    };
     let result = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(command) => command.execute(),
         Command::Run(command) => command.execute(),
@@ -56,4 +60,17 @@ fn main() -> ExitCode {
         Command::Patterns(command) => command.execute(),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+/// A command that is misspelt or comes late is taken for `play`'s input, and clap then blames the next word.
+fn misplaced_command(error: &clap::Error) -> Option<clap::Error> {
+    error.get(ContextKind::InvalidSubcommand).filter(|_| error.kind() == ErrorKind::ArgumentConflict)?;
+    let mut cli = Cli::command();
+    let closest =
+        |word: &str| lifeloom::closest_name(word, cli.get_subcommands().map(clap::Command::get_name));
+    let meant = std::env::args_os().skip(1).find_map(|word| closest(word.to_str()?))?.to_string();
+    Some(cli.error(
+        ErrorKind::InvalidSubcommand,
+        format!("did you mean `lifeloom {meant} …`? The command comes first"),
+    ))
 }

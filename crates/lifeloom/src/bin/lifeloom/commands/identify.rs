@@ -113,7 +113,8 @@ fn rows(identity: &Identity) -> Vec<Row> {
         }
         Identity::Growing(Growth { motion, cells_per_period }) => {
             let growth = ("growth", Some(format!("{} cells a period", rounded(*cells_per_period, 1))));
-            motion_rows(*motion).into_iter().chain([growth]).collect()
+            let basis = ("note", Some("inferred from steady growth and a machine that repeats".into()));
+            motion_rows(*motion).into_iter().chain([growth, basis]).collect()
         }
         Identity::Settled(Settled { lifespan, population, objects }) => {
             let mut rows = vec![

@@ -34,7 +34,7 @@ impl Patterns {
             let line = format!("{:width$}  {:23}{}", names(entry), entry.description(), entry.credit());
             writeln!(output, "{}", line.trim_end())?;
         }
-        if let [only] = found.as_slice() {
+        if let Some(only) = catalogue::find(&query).or(found.first().copied().filter(|_| found.len() == 1)) {
             let shape = only.shape();
             writeln!(
                 output,

@@ -136,7 +136,7 @@ impl Run {
             Identity::Empty | Identity::Periodic(_) => Ok(0),
             Identity::Settled(settled) => Ok(settled.lifespan),
             Identity::Growing(_) => Err(Failure::new(
-                format!("the pattern never settles: it is a {}", identity.kind()),
+                format!("the pattern does not settle: it grows steadily, as a {} does", identity.kind()),
                 "leave out --until-settled, and say how far to run with -g",
             )),
             Identity::Unknown(unknown) => Err(Failure::new(
