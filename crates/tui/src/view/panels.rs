@@ -33,7 +33,8 @@ fn panel(title: &str, (width, height): (u16, u16), area: Rect, frame: &mut Frame
 
 pub(super) fn help(area: Rect, frame: &mut Frame) {
     let size = (HELP.lines().map(str::len).max().unwrap_or(0) as u16, HELP.lines().count() as u16);
-    let inside = panel("Keys", size, area, frame);
+    let fits = area.width >= size.0 + 4 && area.height >= size.1 + 2;
+    let inside = panel(if fits { "Keys" } else { "Keys (a larger terminal shows more)" }, size, area, frame);
     frame.render_widget(Paragraph::new(HELP), inside);
 }
 

@@ -84,7 +84,7 @@ pub(super) fn hints(app: &App, theme: Theme, width: u16) -> Line<'static> {
         (_, Some(Dialog::Catalogue { .. }), _) => {
             keys(" type to search  ↑↓ choose  Enter take  Esc close".into())
         }
-        (_, Some(Dialog::Help), _) => keys(" any key closes the help; all of it needs 71 × 16".into()),
+        (_, Some(Dialog::Help), _) => keys(" any key closes the help".into()),
         (_, None, Tool::Look) => {
             keys(" ? help  q quit  space pause  , . step  [ ] speed  + - zoom  f fit  d draw".into())
         }
