@@ -1,0 +1,291 @@
+//! The store that needs no set-up: one redb file, which one process has to itself.
+
+mod tables;
+
+use std::collections::HashMap;
+use std::fs::{self, OpenOptions};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use async_trait::async_trait;
+use redb::{Database, Durability, ReadableDatabase, ReadableTable, ReadableTableMetadata};
+use tokio::sync::broadcast;
+
+use self::tables::{HEADS, Head, IDS, LOG, SNAPSHOTS, WORLD, unix_seconds};
+use super::{
+    Append, Entry, ID_LIFETIME, MAX_LEAD, NewRoom, Position, READ_LIMIT, RoomId, Store, StoreError, Tick,
+    VERSION, WAKEUP_BACKLOG, WATCH_SPAN, new_token,
+};
+
+const FILE_NAME: &str = "world.redb";
+
+/// A world in a local folder.
+pub struct Embedded {
+    state: Arc<Mutex<State>>,
+    wakeups: broadcast::Sender<RoomId>,
+}
+
+struct State {
+    database: Database,
+    timers: HashMap<String, Timers>,
+}
+
+/// What a room can do without after a restart.
+#[derive(Default)]
+struct Timers {
+    due: Option<Instant>,
+    watched_until: Option<Instant>,
+    /// The furthest sequence number that a reader has presented.
+    seen: u64,
+    /// When each player's allowance will be full again.
+    allowances: HashMap<String, Instant>,
+}
+
+impl Embedded {
+    /// Opens the world in `folder`, and makes it if there is none.
+    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+        fs::create_dir_all(folder)?;
+        let mut options = OpenOptions::new();
+        // The file holds the world's secret.
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let path = folder.join(FILE_NAME);
+        options.write(true).create(true).truncate(false).open(&path)?;
+        let database = Database::create(path)?;
+
+        let transaction = database.begin_write()?;
+        let stored = keep_first(&transaction, "version", &VERSION.to_le_bytes())?;
+        match u32::from_le_bytes(stored.try_into().unwrap_or_default()) {
+            VERSION => {}
+            other => return Err(StoreError::Version(other)),
+        }
+        // Reading needs the tables to be there.
+        transaction.open_table(HEADS)?;
+        transaction.open_table(SNAPSHOTS)?;
+        transaction.open_table(LOG)?;
+        transaction.commit()?;
+        let state = Arc::new(Mutex::new(State { database, timers: HashMap::new() }));
+        Ok(Self { state, wakeups: broadcast::Sender::new(WAKEUP_BACKLOG) })
+    }
+
+    /// Runs `work` alone, on a thread that may wait for the disk.
+    async fn with<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut State) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let state = self.state.clone();
+        let task =
+            tokio::task::spawn_blocking(move || work(&mut *state.lock().map_err(StoreError::unavailable)?));
+        task.await.map_err(StoreError::unavailable)?
+    }
+
+    /// Like [`Self::with`], for a room that exists.
+    async fn in_room<T: Send + 'static>(
+        &self,
+        room: &RoomId,
+        work: impl FnOnce(&Database, &str, Head, &mut Timers) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        let room = room.to_string();
+        self.with(move |State { database, timers }| {
+            let head = Head::read(&database.begin_read()?.open_table(HEADS)?, &room)?;
+            work(database, &room, head, timers.entry(room.clone()).or_default())
+        })
+        .await
+    }
+
+    fn wake(&self, room: &RoomId) {
+        // It is no fault if no one listens.
+        let _ = self.wakeups.send(room.clone());
+    }
+}
+
+/// The value of one of the world's settings, which becomes `candidate` if it has none.
+fn keep_first(
+    transaction: &redb::WriteTransaction,
+    key: &str,
+    candidate: &[u8],
+) -> Result<Vec<u8>, StoreError> {
+    let mut world = transaction.open_table(WORLD)?;
+    if let Some(stored) = world.get(key)? {
+        return Ok(stored.value().into());
+    }
+    world.insert(key, candidate)?;
+    Ok(candidate.into())
+}
+
+#[async_trait]
+impl Store for Embedded {
+    async fn ping(&self) -> Result<(), StoreError> {
+        // After a failure of the disk, redb refuses to begin a write.
+        self.with(|state| Ok(state.database.begin_write()?.abort()?)).await
+    }
+
+    async fn secret(&self, candidate: &[u8]) -> Result<Vec<u8>, StoreError> {
+        let candidate = candidate.to_vec();
+        self.with(move |state| {
+            let transaction = state.database.begin_write()?;
+            let secret = keep_first(&transaction, "secret", &candidate)?;
+            transaction.commit()?;
+            Ok(secret)
+        })
+        .await
+    }
+
+    async fn create(&self, room: &RoomId, new: NewRoom<'_>) -> Result<(), StoreError> {
+        let NewRoom { snapshot, schedule, always_runs, room_limit, .. } = new;
+        let (room, snapshot) = (room.to_string(), snapshot.to_vec());
+        self.with(move |state| {
+            let heads = state.database.begin_read()?.open_table(HEADS)?;
+            if heads.get(room.as_str())?.is_some() {
+                return Err(StoreError::Exists);
+            }
+            if heads.len()? >= room_limit.into() {
+                return Err(StoreError::TooManyRooms);
+            }
+            let (start, transaction) =
+                (Position { sequence: 0, token: new_token() }, state.database.begin_write()?);
+            let head = Head { last: start, snapshot: start, interval: schedule.micros(), always_runs };
+            head.rebase(&transaction, &room, start, &snapshot)?;
+            Ok(transaction.commit()?)
+        })
+        .await
+    }
+
+    async fn rooms(&self) -> Result<Vec<RoomId>, StoreError> {
+        self.with(|state| {
+            let heads = state.database.begin_read()?.open_table(HEADS)?;
+            heads.iter()?.map(|room| room?.0.value().parse().map_err(StoreError::unavailable)).collect()
+        })
+        .await
+    }
+
+    async fn visit(&self, room: &RoomId) -> Result<Option<Duration>, StoreError> {
+        self.in_room(room, |_, _, _, timers| {
+            timers.watched_until = Some(Instant::now() + WATCH_SPAN);
+            Ok(None)
+        })
+        .await
+    }
+
+    async fn load(&self, room: &RoomId) -> Result<(Position, Vec<u8>), StoreError> {
+        self.in_room(room, |database, room, head, _| {
+            let snapshots = database.begin_read()?.open_table(SNAPSHOTS)?;
+            let snapshot = snapshots.get(room)?.ok_or(StoreError::NoSuchRoom)?.value().into();
+            Ok((head.snapshot, snapshot))
+        })
+        .await
+    }
+
+    async fn read(&self, room: &RoomId, after: Position) -> Result<Vec<Entry>, StoreError> {
+        self.in_room(room, move |database, room, head, timers| {
+            let log = database.begin_read()?.open_table(LOG)?;
+            head.check(&log, room, after)?;
+            timers.seen = timers.seen.max(after.sequence);
+            let entries =
+                log.range((room, after.sequence + 1)..=(room, u64::MAX))?.take(READ_LIMIT).map(|entry| {
+                    let (key, value) = entry?;
+                    let (token, body) = value.value();
+                    Ok(Entry { position: Position { sequence: key.value().1, token }, body: body.into() })
+                });
+            entries.collect()
+        })
+        .await
+    }
+
+    async fn append(&self, room: &RoomId, entry: Append<'_>) -> Result<Position, StoreError> {
+        let Append { player, id, body, quota, schedule } = entry;
+        let (player, id, body) = (player.to_string(), id.to_string(), body.to_vec());
+        let appended = self.in_room(room, move |database, room, mut head, timers| {
+            let (transaction, now, key) =
+                (database.begin_write()?, Instant::now(), (room, player.as_str(), id.as_str()));
+            if let Some((sequence, token, _)) =
+                transaction.open_table(IDS)?.get(key)?.map(|seen| seen.value())
+            {
+                return Ok(Position { sequence, token });
+            }
+            timers.allowances.retain(|_, full_at| *full_at > now);
+            let debt =
+                timers.allowances.get(&player).map_or(Duration::ZERO, |full_at| *full_at - now) + quota.cost;
+            if debt > quota.burst {
+                return Err(StoreError::OverQuota(debt - quota.burst));
+            }
+
+            head.interval = schedule.map_or(head.interval, |schedule| schedule.micros());
+            let position = head.push(&transaction, room, &body)?;
+            transaction
+                .open_table(IDS)?
+                .insert(key, (position.sequence, position.token, unix_seconds() + ID_LIFETIME.as_secs()))?;
+            transaction.commit()?;
+            timers.allowances.insert(player, now + debt);
+            if schedule.is_some() {
+                timers.due = Some(now + Duration::from_micros(head.interval));
+            }
+            Ok(position)
+        });
+        appended.await.inspect(|_| self.wake(room))
+    }
+
+    async fn tick(&self, room: &RoomId, body: &[u8]) -> Result<Tick, StoreError> {
+        let body = body.to_vec();
+        let ticked = self.in_room(room, move |database, room, head, timers| {
+            let (now, interval) = (Instant::now(), Duration::from_micros(head.interval));
+            let is_wanted = head.always_runs || timers.watched_until.is_some_and(|until| until > now);
+            let lead = head.last.sequence - timers.seen.max(head.snapshot.sequence);
+            if interval.is_zero() || !is_wanted || lead >= MAX_LEAD {
+                return Ok(Tick::Idle);
+            }
+            let due = timers.due.unwrap_or(now);
+            if due > now {
+                return Ok(Tick::NotDue(due - now));
+            }
+            // No one is told that a tick is safe, so it does not wait for the disk. The next edit takes it along.
+            let mut transaction = database.begin_write()?;
+            transaction.set_durability(Durability::None)?;
+            head.push(&transaction, room, &body)?;
+            transaction.commit()?;
+            let next = if due + interval > now { due + interval } else { now + interval };
+            timers.due = Some(next);
+            Ok(Tick::Added(next - now))
+        });
+        ticked.await.inspect(|tick| {
+            if matches!(tick, Tick::Added(_)) {
+                self.wake(room);
+            }
+        })
+    }
+
+    async fn compact(&self, room: &RoomId, at: Position, snapshot: &[u8]) -> Result<(), StoreError> {
+        let snapshot = snapshot.to_vec();
+        self.in_room(room, move |database, room, head, _| {
+            let transaction = database.begin_write()?;
+            head.check(&transaction.open_table(LOG)?, room, at)?;
+            head.rebase(&transaction, room, at, &snapshot)?;
+            Ok(transaction.commit()?)
+        })
+        .await
+    }
+
+    async fn install(
+        &self,
+        room: &RoomId,
+        expected: Position,
+        snapshot: &[u8],
+    ) -> Result<Position, StoreError> {
+        let snapshot = snapshot.to_vec();
+        let installed = self.in_room(room, move |database, room, mut head, _| {
+            if head.last != expected {
+                return Err(StoreError::Stale);
+            }
+            let (transaction, position) = (database.begin_write()?, head.advance());
+            head.rebase(&transaction, room, position, &snapshot)?;
+            transaction.commit()?;
+            Ok(position)
+        });
+        installed.await.inspect(|_| self.wake(room))
+    }
+
+    fn wakeups(&self) -> broadcast::Receiver<RoomId> {
+        self.wakeups.subscribe()
+    }
+}

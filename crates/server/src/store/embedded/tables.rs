@@ -1,0 +1,121 @@
+//! The layout of the file, and the changes to it.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use redb::{ReadableTable, TableDefinition, WriteTransaction};
+
+use crate::store::{Position, StoreError, new_token};
+
+/// `version` and `secret`.
+pub const WORLD: TableDefinition<&str, &[u8]> = TableDefinition::new("world");
+/// room → a [`Head`]
+pub const HEADS: TableDefinition<&str, StoredHead> = TableDefinition::new("heads");
+/// room → bytes
+pub const SNAPSHOTS: TableDefinition<&str, &[u8]> = TableDefinition::new("snapshots");
+/// (room, sequence) → (token, body)
+pub const LOG: TableDefinition<(&str, u64), (u64, &[u8])> = TableDefinition::new("log");
+/// (room, player, id) → (sequence, token, the second since 1970 until which it counts)
+pub const IDS: TableDefinition<(&str, &str, &str), (u64, u64, u64)> = TableDefinition::new("ids");
+
+type StoredHead = ([u64; 5], bool);
+
+/// All of a room but its snapshot and its entries.
+#[derive(Clone, Copy)]
+pub struct Head {
+    pub last: Position,
+    pub snapshot: Position,
+    /// In microseconds, with 0 for a pause.
+    pub interval: u64,
+    pub always_runs: bool,
+}
+
+impl Head {
+    pub fn read(
+        heads: &impl ReadableTable<&'static str, StoredHead>,
+        room: &str,
+    ) -> Result<Self, StoreError> {
+        let ([sequence, token, base, base_token, interval], always_runs) =
+            heads.get(room)?.ok_or(StoreError::NoSuchRoom)?.value();
+        let (last, snapshot) = (Position { sequence, token }, Position { sequence: base, token: base_token });
+        Ok(Self { last, snapshot, interval, always_runs })
+    }
+
+    pub fn write(self, transaction: &WriteTransaction, room: &str) -> Result<(), StoreError> {
+        let numbers =
+            [self.last.sequence, self.last.token, self.snapshot.sequence, self.snapshot.token, self.interval];
+        transaction.open_table(HEADS)?.insert(room, (numbers, self.always_runs))?;
+        Ok(())
+    }
+
+    /// Fails unless `position` is the snapshot's or an entry's.
+    pub fn check(
+        &self,
+        log: &impl ReadableTable<(&'static str, u64), (u64, &'static [u8])>,
+        room: &str,
+        position: Position,
+    ) -> Result<(), StoreError> {
+        let in_log =
+            log.get((room, position.sequence))?.is_some_and(|entry| entry.value().0 == position.token);
+        if in_log || position == self.snapshot { Ok(()) } else { Err(StoreError::Stale) }
+    }
+
+    /// The position that follows the last, which it then is.
+    pub fn advance(&mut self) -> Position {
+        self.last = Position { sequence: self.last.sequence + 1, token: new_token() };
+        self.last
+    }
+
+    /// Adds an entry to the log, and writes this head.
+    pub fn push(
+        mut self,
+        transaction: &WriteTransaction,
+        room: &str,
+        body: &[u8],
+    ) -> Result<Position, StoreError> {
+        let position = self.advance();
+        transaction.open_table(LOG)?.insert((room, position.sequence), (position.token, body))?;
+        self.write(transaction, room)?;
+        Ok(position)
+    }
+
+    /// Makes `snapshot` the one at `position`, drops what it makes needless, and writes this head.
+    pub fn rebase(
+        mut self,
+        transaction: &WriteTransaction,
+        room: &str,
+        position: Position,
+        snapshot: &[u8],
+    ) -> Result<(), StoreError> {
+        self.snapshot = position;
+        transaction.open_table(SNAPSHOTS)?.insert(room, snapshot)?;
+        transaction.open_table(LOG)?.retain_in((room, 0)..=(room, position.sequence), |_, _| false)?;
+        let (after_room, now) = (format!("{room}\0"), unix_seconds());
+        transaction
+            .open_table(IDS)?
+            .retain_in((room, "", "")..(after_room.as_str(), "", ""), |_, id| id.2 >= now)?;
+        self.write(transaction, room)
+    }
+}
+
+pub fn unix_seconds() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs()
+}
+
+macro_rules! failures_of_the_file {
+    ($($error:ty),*) => {$(
+        impl From<$error> for StoreError {
+            fn from(error: $error) -> Self {
+                Self::unavailable(error)
+            }
+        }
+    )*};
+}
+failures_of_the_file!(
+    redb::CommitError,
+    redb::DatabaseError,
+    redb::SetDurabilityError,
+    redb::StorageError,
+    redb::TableError,
+    redb::TransactionError,
+    std::io::Error
+);
