@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use clap::Args;
-use lifeloom::{BigUint, Document, Identity, Universe, grouped};
+use lifeloom::{BigUint, Document, Identity, Limit, Universe, grouped};
 
 use crate::engine_options::EngineOptions;
 use crate::failure::Failure;
@@ -130,8 +130,9 @@ impl Run {
 
     /// The generations until the pattern has settled.
     fn lifespan(&self, universe: &Universe, runner: &Runner) -> Result<u64, Failure> {
-        let limit = self.generations.as_ref().map(|limit| limit.try_into().unwrap_or(u64::MAX));
-        let identity = runner.identify(universe, limit)?;
+        // A run takes as long as it takes, so there is no deadline here.
+        let given = self.generations.as_ref().map(|limit| limit.try_into().unwrap_or(u64::MAX));
+        let identity = runner.identify(universe, Some(given.unwrap_or(Limit::default().generations)))?;
         match &identity {
             Identity::Empty | Identity::Periodic(_) => Ok(0),
             Identity::Settled(settled) => Ok(settled.lifespan),
