@@ -1,3 +1,3 @@
-//! The shared world. So far this crate has its [`store`]s; the binary does not use it.
+//! The shared world: rooms, and the [`store`]s that keep them.
 
 pub mod store;
