@@ -7,7 +7,7 @@ use std::str::FromStr;
 use num_bigint::BigInt;
 
 use crate::rule::quoted;
-use crate::{MAX_OFFSET, Point, Rect, RuleError};
+use crate::{Bounds, MAX_OFFSET, OutsideBoard, Pattern, Point, Rect, RuleError};
 
 /// What a cell on the edge of a board sees beyond it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -73,6 +73,25 @@ impl Topology {
             })
         };
         within(&cell.x, self.width()) && within(&cell.y, self.height())
+    }
+
+    /// The whole board, if it has four edges.
+    pub fn bounds(self) -> Option<Bounds> {
+        self.width.and(self.height).and_then(|_| self.area().bounds_from(&Point::default()))
+    }
+
+    /// Fails unless every cell of the pattern is on the board.
+    pub fn admit(self, pattern: &Pattern) -> Result<(), OutsideBoard> {
+        if self != Self::INFINITE
+            && let Some(bounds) = pattern.bounds()
+            && !(self.contains(&bounds.top_left()) && self.contains(&bounds.bottom_right()))
+        {
+            return Err(OutsideBoard {
+                corners: Box::new([bounds.top_left(), bounds.bottom_right()]),
+                board: self,
+            });
+        }
+        Ok(())
     }
 
     /// Where a pattern of this size goes if it has no position of its own: on a board, in the middle.

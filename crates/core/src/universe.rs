@@ -15,16 +15,7 @@ pub struct Universe {
 impl Universe {
     /// Puts a pattern on a board, unless it does not fit.
     pub fn new(pattern: Pattern, law: Law, generation: BigUint) -> Result<Self, OutsideBoard> {
-        let board = law.topology;
-        if board != Topology::INFINITE
-            && let Some(bounds) = pattern.bounds()
-            && !(board.contains(&bounds.top_left()) && board.contains(&bounds.bottom_right()))
-        {
-            return Err(OutsideBoard {
-                corners: Box::new([bounds.top_left(), bounds.bottom_right()]),
-                board,
-            });
-        }
+        law.topology.admit(&pattern)?;
         Ok(Self { pattern, law, generation })
     }
 

@@ -106,11 +106,7 @@ impl<G: Grid> Engine for Anchored<G> {
         let on_board =
             Block::filled(self.law.topology.area().intersection(Block::area(x, y)).shifted(-x, -y));
         if live & on_board != live {
-            Universe::new(
-                Pattern::from_cells(live.cells()).shifted(corner),
-                self.law.clone(),
-                BigUint::ZERO,
-            )?;
+            self.law.topology.admit(&Pattern::from_cells(live.cells()).shifted(corner))?;
         }
         Ok(self.grid.write(x, y, &(*mask & on_board), &live)?)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use lifeloom_core::{BigUint, Block, Engine, EngineError, Law, Pattern, Point, Shape, Topology, Universe};
+use lifeloom_core::{Block, Engine, EngineError, Law, Pattern, Point, Shape, Topology, Universe};
 use lifeloom_engines::Settings;
 
 /// A stroke between two points is cut off after this many cells, which no screen is wide enough to show.
@@ -57,7 +57,7 @@ impl Edit {
         match self {
             Self::Cells { at, shape, live } => {
                 if *live {
-                    Universe::new(shape.pattern().shifted(at), law, BigUint::ZERO)?;
+                    law.topology.admit(&shape.pattern().shifted(at))?;
                 }
                 let mut masks: BTreeMap<(i64, i64), Block> = BTreeMap::new();
                 for (x, y) in shape.iter() {

@@ -166,7 +166,7 @@ fn follow(
             let repeats = |earlier: &Shape| -> Result<bool, EngineError> {
                 let moved = (earlier.len() as u64 == population).then(|| evolution.shape()).transpose()?;
                 let moved = moved.and_then(|shape| shape.displacement_from(earlier));
-                Ok(moved.is_some_and(|by| by == (0, 0) || may_move(board, by)))
+                Ok(moved.is_some_and(|by| may_move(board, by)))
             };
             if let Some(first) = &first
                 && repeats(first)?

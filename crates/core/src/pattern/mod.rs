@@ -77,9 +77,8 @@ impl Pattern {
 
     /// The position of every live cell, row by row. Meant for small patterns.
     pub fn cells(&self) -> Vec<Point> {
-        let runs = self.runs_from((0, 0));
-        let offsets = runs.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| (x, run.y)));
-        offsets.map(|(x, y)| self.origin.shifted(x, y)).collect()
+        let shape = self.shape_from(&self.origin).expect("the origin is near itself");
+        shape.iter().map(|(x, y)| self.origin.shifted(x, y)).collect()
     }
 
     /// The live cells as offsets from `origin`, unless they are too far from it for 64 bits.

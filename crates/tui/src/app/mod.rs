@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use std::sync::mpsc::Sender;
 
 use lifeloom_analysis::catalogue::Entry;
-use lifeloom_core::{BigUint, Orientation, Point, Rect, Shape, Viewport, grouped};
+use lifeloom_core::{BigUint, Bounds, Orientation, Point, Viewport, grouped};
 use lifeloom_world::{Camera, Dot, Edit};
 use ratatui::crossterm::event::{Event, KeyEventKind};
 use ratatui::layout;
@@ -176,13 +176,8 @@ impl App {
     /// Shows the whole board if it has edges and the pattern is a fair part of it, and else the whole pattern.
     fn fit(&mut self) {
         let Some(scene) = &self.scene else { return };
-        let board = scene.law.topology;
-        let whole = board
-            .width()
-            .and(board.height())
-            .map_or(Rect::EMPTY, |_| board.area())
-            .bounds_from(&Point::default());
-        let is_fair = |whole: &lifeloom_core::Bounds| {
+        let whole = scene.law.topology.bounds();
+        let is_fair = |whole: &Bounds| {
             let side = whole.width().max(whole.height());
             side <= 256u32.into()
                 || scene.bounds.as_ref().is_none_or(|cells| cells.width().max(cells.height()) * 8u32 >= side)
@@ -222,7 +217,7 @@ impl App {
     fn draw_line(&mut self, from: &Point, live: bool, continues: bool) {
         let board = self.scene.as_ref().map(|scene| scene.law.topology).unwrap_or_default();
         match Edit::line(from, &self.cursor, live, board) {
-            Edit::Cells { shape, .. } if shape == Shape::default() => {
+            Edit::Cells { shape, .. } if shape.is_empty() => {
                 self.notice = Some("that is off the board".into())
             }
             edit => self.edit(edit, continues),

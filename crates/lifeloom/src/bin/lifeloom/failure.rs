@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use lifeloom::{EngineError, OutOfMemory, printable};
+use lifeloom::{EngineError, OutOfMemory, OutsideBoard, printable};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -67,6 +67,12 @@ impl From<EngineError> for Failure {
             EngineError::Cancelled => Self::interrupted("stopped with no result"),
             _ => Self::new(error, "check the pattern's coordinates"),
         }
+    }
+}
+
+impl From<OutsideBoard> for Failure {
+    fn from(error: OutsideBoard) -> Self {
+        Self::new(error, "give the rule a larger board")
     }
 }
 

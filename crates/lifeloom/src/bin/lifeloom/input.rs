@@ -118,11 +118,8 @@ impl Input {
         notes: Notes,
     ) -> Result<Document, Failure> {
         let law = self.rule.clone().unwrap_or_default();
-        let universe = Universe::new(pattern.shifted(&law.topology.home(width, height)), law, BigUint::ZERO);
-        Ok(Document {
-            universe: universe.map_err(|error| Failure::new(error, "give the rule a larger board"))?,
-            notes,
-        })
+        let universe = Universe::new(pattern.shifted(&law.topology.home(width, height)), law, BigUint::ZERO)?;
+        Ok(Document { universe, notes })
     }
 }
 

@@ -65,11 +65,7 @@ impl Picture {
 
     /// A small board is shown whole. Otherwise the picture is of the cells, with a margin of one pixel.
     fn layout(&self, cells: Option<Bounds>, board: Topology) -> Result<Layout, Failure> {
-        let is_small = |side: Option<i64>| side.is_some_and(|cells| cells <= USUAL_SIDE.into());
-        let whole = board
-            .area()
-            .bounds_from(&Point::default())
-            .filter(|_| is_small(board.width()) && is_small(board.height()));
+        let whole = board.bounds().filter(|whole| whole.width().max(whole.height()) <= USUAL_SIDE.into());
         let margin = u32::from(whole.is_none());
         let bounds = whole.or(cells).unwrap_or_default();
 

@@ -105,8 +105,7 @@ impl Follow {
 
     fn under_given_rule(&self, start: Universe) -> Result<Universe, Failure> {
         let Some(law) = self.input.rule.clone() else { return Ok(start) };
-        Universe::new(start.pattern().clone(), law, start.generation().clone())
-            .map_err(|error| Failure::new(error, "give the rule a larger board"))
+        Ok(Universe::new(start.pattern().clone(), law, start.generation().clone())?)
     }
 
     /// The steps to draw, of a trace whose last step is `last`.
