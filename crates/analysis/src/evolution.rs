@@ -4,8 +4,20 @@ use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 
 use foldhash::quality::FixedState;
-use lifeloom_core::{BigUint, Engine, EngineError, Law, Point, Shape, Universe, Watcher};
+use lifeloom_core::{
+    BigUint, Engine, EngineError, Law, Pattern, Point, Rule, Shape, Universe, WALL, Watcher,
+};
 use lifeloom_engines::Settings;
+
+/// Under a History rule the marks do nothing to the live cells, unless some are walls. So they can be left out.
+pub(crate) fn without_marks(universe: &Universe) -> Universe {
+    match universe.law().rule {
+        Rule::History(live) if universe.pattern().highest_state() < WALL => universe
+            .under(Law { rule: live.into(), ..universe.law().clone() })
+            .expect("the board is the same"),
+        _ => universe.clone(),
+    }
+}
 
 pub(crate) struct Evolution {
     engine: Box<dyn Engine>,
@@ -46,13 +58,17 @@ impl Evolution {
         side.unwrap_or_default().try_into().unwrap_or(u64::MAX)
     }
 
+    pub fn pattern(&self) -> Pattern {
+        self.engine.snapshot().pattern().clone()
+    }
+
     pub fn shape(&self) -> Result<Shape, EngineError> {
         self.engine.snapshot().pattern().shape_from(&Point::default()).ok_or(EngineError::TooFarApart)
     }
 
     /// A hash of the cells that does not depend on where they are.
     pub fn fingerprint(&self) -> u64 {
-        let pattern = self.engine.snapshot().pattern().clone();
+        let pattern = self.pattern();
         let corner = pattern.bounds().and_then(|bounds| bounds.top_left().offset_from(pattern.origin()));
         let Some((left, top)) = corner.filter(|_| pattern.is_walkable()) else { return 0 };
         let cells = pattern

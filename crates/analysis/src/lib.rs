@@ -7,6 +7,8 @@ mod identify;
 mod record;
 mod trace;
 
-pub use identify::{Growth, Identity, Limit, Motion, Object, Settled, Tally, Unknown, identify};
+pub use identify::{
+    Growth, Identity, Limit, Motion, Object, Settled, Tally, Unknown, identify, is_taken_apart,
+};
 pub use record::RecordError;
 pub use trace::{Step, Trace, TraceError};

@@ -96,7 +96,7 @@ impl Trace {
         let record = Record {
             format: FORMAT.into(),
             version: VERSION,
-            rule: self.law.to_string(),
+            rule: self.law.in_full(),
             steps: steps.collect(),
             always_live: self.always_live.cells().into(),
             returned: self.returned.cells().into(),

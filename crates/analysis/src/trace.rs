@@ -4,7 +4,7 @@ use lifeloom_core::{BigUint, EngineError, Law, Shape, Universe};
 use lifeloom_engines::Settings;
 
 use crate::Motion;
-use crate::evolution::Evolution;
+use crate::evolution::{Evolution, without_marks};
 
 const MAX_GENERATIONS: u64 = 100_000;
 /// Over all steps together.
@@ -53,15 +53,22 @@ pub enum TraceError {
     /// The pattern's coordinates are too large.
     #[error("a trace needs a pattern within 2^50 cells of (0, 0)")]
     TooFar,
+    /// The rule has more states than two.
+    #[error("a trace follows cells that are either dead or live, and this pattern's rule has {0} states")]
+    TooManyStates(u16),
     /// The engine failed.
     #[error(transparent)]
     Engine(#[from] EngineError),
 }
 
 impl Trace {
-    /// Follows a pattern for this many generations.
+    /// Follows a pattern for this many generations. Under a History rule, it follows the live cells.
     pub fn new(universe: &Universe, generations: u64, settings: &Settings) -> Result<Self, TraceError> {
-        let pattern = universe.pattern();
+        let universe = &without_marks(universe);
+        let (pattern, rule) = (universe.pattern(), &universe.law().rule);
+        if rule.states() > 2 {
+            return Err(TraceError::TooManyStates(rule.states()));
+        }
         if generations > MAX_GENERATIONS || pattern.population() > MAX_CELLS.into() {
             return Err(TraceError::TooLong);
         }
@@ -81,9 +88,8 @@ impl Trace {
                 return Err(TraceError::TooLong);
             }
             always_live = always_live.filtered(|cell| cells.contains(cell));
-            if let Some(displacement) = cells.displacement_from(&start).filter(|_| !start.is_empty()) {
-                recurrences.push(Motion { period, displacement });
-            }
+            let motion = cells.displacement_from(&start).map(|displacement| Motion { period, displacement });
+            recurrences.extend(motion.filter(|motion| !start.is_empty() && motion.goes_on_under(rule)));
             let survived = cells.iter().filter(|&cell| before.contains(cell)).count();
             steps.push(Step { survived, born: cells.len() - survived, died: before.len() - survived, cells });
         }

@@ -1,6 +1,6 @@
 //! The unit in which cells travel between patterns and engines.
 
-use std::ops::{BitAnd, BitOrAssign, Not};
+use std::ops::{BitAnd, BitOrAssign, BitXor, Not};
 
 use crate::Rect;
 
@@ -8,7 +8,8 @@ use crate::Rect;
 ///
 /// A two-state rule needs one block for a square of cells. More states need several *planes*: plane n holds
 /// bit n of each cell's state.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub struct Block(pub [u32; 32]);
 
 impl Block {
@@ -82,6 +83,67 @@ impl Block {
         Self(std::array::from_fn(|y| rows[y] << rightwards >> leftwards))
     }
 
+    /// With x and y changed round.
+    pub fn transposed(&self) -> Self {
+        // Swaps the two off-diagonal quarters of the block, then of each quarter, and so on.
+        let mut rows = self.0;
+        for (half, low) in
+            [(16, 0x0000_ffff), (8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)]
+        {
+            for y in (0..32).filter(|y| y & half == 0) {
+                let swapped = (rows[y] >> half ^ rows[y + half]) & low;
+                rows[y] ^= swapped << half;
+                rows[y + half] ^= swapped;
+            }
+        }
+        Self(rows)
+    }
+
+    /// The state that `planes` give the cell (x, y).
+    #[inline]
+    pub fn state_at(planes: &[Self], x: i64, y: i64) -> u8 {
+        planes.iter().rev().fold(0, |state, plane| state << 1 | (plane.0[y as usize] >> x & 1) as u8)
+    }
+
+    /// One bit of each of eight states, as eight cells of a row of that plane.
+    #[inline]
+    pub fn gather_bit(states: [u8; 8], bit: usize) -> u8 {
+        // The multiplication moves the lowest bit of byte n to bit 56 + n.
+        ((u64::from_le_bytes(states) >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
+            >> 56) as u8
+    }
+
+    /// The cells that `planes` give this state.
+    #[inline(always)]
+    pub fn with_state(planes: &[Self], state: u8) -> Self {
+        let mut cells = if u16::from(state) >> planes.len() == 0 { Self::FULL } else { Self::EMPTY };
+        for (bit, plane) in planes.iter().enumerate() {
+            let flip = u32::from(state >> bit & 1).wrapping_sub(1);
+            cells.0.iter_mut().zip(plane.0).for_each(|(cells, row)| *cells &= row ^ flip);
+        }
+        cells
+    }
+
+    /// The same cells in eight planes, which is the most that there are.
+    #[inline]
+    pub fn all_planes(planes: &[Self]) -> [Self; 8] {
+        std::array::from_fn(|plane| planes.get(plane).copied().unwrap_or_default())
+    }
+
+    /// The eight planes of a square whose cells in this block are in `state`.
+    pub fn in_state(&self, state: u8) -> [Self; 8] {
+        std::array::from_fn(|plane| if state >> plane & 1 == 1 { *self } else { Self::EMPTY })
+    }
+
+    /// The highest state that `planes` give a cell in this block.
+    pub fn highest_state(mut self, planes: &[Self]) -> u8 {
+        planes.iter().rev().fold(0, |state, &plane| {
+            let has_bit = !(self & plane).is_empty();
+            self = if has_bit { self & plane } else { self };
+            state << 1 | u8::from(has_bit)
+        })
+    }
+
     /// The (x, y) of each cell that is set, row by row.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> + use<> {
         (0..).zip(self.0).flat_map(|(y, mut row)| {
@@ -112,6 +174,15 @@ impl BitAnd for Block {
     #[inline]
     fn bitand(self, other: Self) -> Self {
         Self(std::array::from_fn(|y| self.0[y] & other.0[y]))
+    }
+}
+
+impl BitXor for Block {
+    type Output = Self;
+
+    #[inline]
+    fn bitxor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|y| self.0[y] ^ other.0[y]))
     }
 }
 

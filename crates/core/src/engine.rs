@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 
-use crate::{Block, Bounds, Frame, Law, OutOfMemory, OutsideBoard, Point, Universe, Viewport};
+use crate::{Block, Bounds, Frame, Law, Misfit, OutOfMemory, OutsideBoard, Point, Universe, Viewport};
 
 /// Is told the current generation every few milliseconds of a long advance, and may cancel it.
 pub type Watcher<'a> = dyn FnMut(&BigUint) -> ControlFlow<()> + 'a;
@@ -30,7 +30,8 @@ pub trait Engine: Send {
         self.advance_watched(&by.into(), &mut |_| ControlFlow::Continue(()))
     }
 
-    /// Fills `planes` with the square of cells whose top left corner is `corner`.
+    /// Fills `planes` with the square of cells whose top left corner is `corner`. Any number of planes will do,
+    /// here and in [`Self::write`].
     fn read(&self, corner: &Point, planes: &mut [Block]);
 
     /// In the square at `corner`, gives the cells in `mask` the states in `planes`: all of them, or none.
@@ -61,13 +62,22 @@ pub enum EngineError {
     /// Going on would pass the memory limit.
     #[error(transparent)]
     OutOfMemory(#[from] OutOfMemory),
-    /// An edit has live cells past the edge of the board.
+    /// An edit has live cells past the edge of the board, or in a state that the rule does not have.
     #[error(transparent)]
-    OutsideBoard(#[from] OutsideBoard),
+    Misfit(#[from] Misfit),
     /// Cells would be further apart than the engine can count.
     #[error("cells are more than 10^18 from the middle of the pattern")]
     TooFarApart,
     /// HashLife and StreamLife were asked to run a board with edges.
     #[error("this engine runs only on the infinite plane")]
     NeedsPlane,
+    /// An engine for the nearest neighbours was asked to run a rule that sees further.
+    #[error("this engine runs only rules of range 1")]
+    NeedsShortRange,
+}
+
+impl From<OutsideBoard> for EngineError {
+    fn from(error: OutsideBoard) -> Self {
+        Self::Misfit(error.into())
+    }
 }

@@ -26,11 +26,14 @@ pub use pattern::{
     Branch, NodeId, Pattern, PatternBuilder, Quadtree, Run, TreeBuilder, bounds_of, grandchildren,
     quarters_at, side_at,
 };
-pub use rule::{Fate, Law, Rule, RuleError, Totalistic};
+pub use rule::{
+    Background, Binary, Colour, Fate, Larger, Lattice, Law, Neighbourhood, Rule, RuleError, RuleTree, Square,
+    Table, TableError, Totalistic, WALL, arrangement,
+};
 pub use shape::{Orientation, Shape};
 pub use soup::Soup;
 pub use spelling::{closest_name, simplified_name};
 pub use text::{grouped, printable};
-pub use topology::{Edges, Topology};
-pub use universe::{OutsideBoard, Universe};
+pub use topology::{Axis, Edges, Image, Seams, Topology};
+pub use universe::{Misfit, OutsideBoard, Universe};
 pub use viewport::{Frame, Viewport};

@@ -49,19 +49,50 @@ fn short_forms_names_and_boards() {
 }
 
 #[test]
+fn each_family_is_written_as_golly_does_and_reads_back() {
+    for (text, expected) in [
+        ("b03s23", "B03/S23"),
+        ("b3/s2-i34q", "B3/S2-i34q"),
+        ("B2ceikn/S12", "B2-a/S12"),
+        ("B3aceijknqry/S23", "B3/S23"),
+        ("34/2h", "B2/S34H"),
+        ("b13s012v", "B13/S012V"),
+        ("w110", "W110"),
+        (
+            "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAA",
+            "B3/S23",
+        ),
+        ("B2/S345/C4", "345/2/4"),
+        ("g4b2s345", "345/2/4"),
+        ("23/3/2", "B3/S23"),
+        ("brians-brain", "/2/3"),
+        ("lifehistory", "LifeHistory"),
+        ("HighLifeHistory", "B36/S23History"),
+        ("5,34,45,34,58", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("r2,c2,s5-9,12,b7-8,nn", "R2,C0,S5-9,12,B7-8,NN"),
+        ("wireworld:k8*+1,6", "WireWorld:K8*+1,6"),
+        ("Life:s12", "B3/S23:S12"),
+    ] {
+        assert_eq!(canonical(text), expected);
+        assert_eq!(canonical(expected), expected);
+    }
+}
+
+#[test]
 fn every_table_survives_being_written_and_read() {
     let fates = [Fate::Deadly, Fate::Fragile, Fate::Perfect, Fate::Flipping];
     let tables = (0..1 << 18).map(|bits: usize| std::array::from_fn(|n| fates[bits >> (2 * n) & 3]));
     let rules: Vec<_> = tables.filter_map(Totalistic::new).collect();
     assert_eq!(rules.len(), 1 << 17);
     for rule in rules {
-        assert_eq!(rule.to_string().parse(), Ok(rule));
+        assert_eq!(rule.to_string().parse(), Ok(Rule::Totalistic(rule)));
     }
 }
 
 #[test]
 fn every_name_leads_to_its_rule() {
     for (name, rule) in Rule::named() {
+        assert!(rule.names().any(|known| known == name) || matches!(rule, Rule::Table(_)), "{name}");
         assert_eq!(name.parse(), Ok(rule), "{name}");
     }
     assert_eq!("23/36".parse::<Rule>().unwrap().name(), Some("HighLife"));
@@ -73,13 +104,27 @@ fn errors_point_at_the_wrong_part() {
         ("B9/S23", "9", "a cell has 8"),
         ("B3/S2é", "é", "out of place"),
         ("B3/B23", "B", "out of place"),
-        ("345/2/4", "/", "out of place"),
-        ("B03/S23", "B03/S23", "0 neighbours"),
+        ("345/2/400", "400", "2 to 256 states"),
+        ("23/03/4", "23/03/4", "0 neighbours"),
+        ("B2q/S23", "q", "2"),
+        ("B7/S23H", "7", "a cell has 6"),
+        ("W31", "W31", "odd"),
+        ("MAPAAAA!A", "!", "base 64"),
+        ("R501,C0,S1,B1", "R501", "1 to 500"),
+        ("R2,C0,S9-5,B7", "S9-5", "backwards"),
+        ("R1,C0,S2-3,B9", "B9", "a cell has 8"),
+        ("R2,C0,S5,B7,NZ", "NZ", "not one of"),
+        ("B0/S8History", "B0/S8History", "no History form"),
+        ("JvN29", "JvN29", "Golly's JvN rules"),
+        ("B3/S23Super", "B3/S23Super", "Golly's Super rules"),
+        ("LifeInvestigator", "LifeInvestigator", "Golly's Investigator rules"),
+        ("Bosco:T9,20", ":T9,20", "twice its range"),
         ("23", "23", "which counts"),
         ("", "", "which counts"),
         ("HighLyfe", "HighLyfe", "did you mean HighLife?"),
-        ("Life:K8*,8", ":K8*,8", "neither a torus nor a plane"),
-        ("Life:T8+2,8", ":T8+2,8", "shift"),
+        ("Life:X8,8", ":X8,8", "torus"),
+        ("Life:T8+2,8+1", ":T8+2,8+1", "shift"),
+        ("Life:S8,9", ":S8,9", "sphere"),
         ("Life:T8,", ":T8,", "width and a height"),
         ("Life:T2000000000000000000,1", ":T2000000000000000000,1", "10^18"),
     ] {
@@ -92,11 +137,17 @@ fn errors_point_at_the_wrong_part() {
 #[test]
 fn images_agree_with_locate() {
     let window = Rect::new(-9, -7, 20, 16);
-    for board in ["T1,1", "T3,4", "T0,5", "T40,2", "P3,4", "P6,0", "P0,0"] {
+    for board in [
+        "T1,1", "T3,4", "T0,5", "T40,2", "P3,4", "P6,0", "P0,0", "T5+2,3", "T4,6-1", "K4*,3", "K6*+1,3",
+        "K5,4*", "C3,4", "S3",
+    ] {
         let board: Topology = board.parse().unwrap();
         for (x, y) in window.squares(1) {
             let images = board.images(board.area(), Rect::new(x, y, 1, 1));
-            let seen: Vec<_> = images.map(|(dx, dy)| (x - dx, y - dy)).collect();
+            let seen: Vec<_> = images
+                .map(|image| image.inverse().rect(Rect::new(x, y, 1, 1)))
+                .map(|cell| (cell.left, cell.top))
+                .collect();
             assert_eq!(seen, Vec::from_iter(board.locate((x, y))), "{board} at {x}, {y}");
         }
     }

@@ -25,9 +25,10 @@ pub(crate) struct Anchored<G> {
 pub(crate) fn anchor(universe: &Universe) -> Result<(Point, Rect), EngineError> {
     let Some(bounds) = universe.pattern().bounds() else { return Ok((Point::default(), Rect::EMPTY)) };
     let (board, centre) = (universe.law().topology, bounds.centre());
+    // It is even, so that a triangle's offset still says which way it points.
     let anchor = Point::new(
-        if board.width().is_some() { 0.into() } else { centre.x },
-        if board.height().is_some() { 0.into() } else { centre.y },
+        if board.width().is_some() { 0.into() } else { centre.x >> 1 << 1 },
+        if board.height().is_some() { 0.into() } else { centre.y >> 1 << 1 },
     );
     let ((left, top), (right, bottom)) =
         (near(&bounds.top_left(), &anchor)?, near(&bounds.bottom_right(), &anchor)?);
@@ -54,7 +55,15 @@ impl<G: Grid> Anchored<G> {
                 .filter(|_| pattern.is_walkable())
                 .ok_or(EngineError::TooFarApart)?;
             for (x, y, planes) in pattern.blocks() {
-                grid.write(x + dx, y + dy, &planes[0], &planes[0])?;
+                match planes.get(..law.rule.planes()) {
+                    Some(planes) => grid.write(x + dx, y + dy, &Block::union(planes), planes),
+                    None => grid.write(
+                        x + dx,
+                        y + dy,
+                        &Block::union(planes),
+                        &Block::all_planes(planes)[..law.rule.planes()],
+                    ),
+                }?;
             }
         }
         Ok(Self { grid, anchor, law, generation: universe.generation().clone() })
@@ -85,7 +94,7 @@ impl<G: Grid> Engine for Anchored<G> {
             if watcher(&self.generation).is_break() {
                 return Err(EngineError::Cancelled);
             }
-            let passed = match self.grid.step(left.to_u64().unwrap_or(u64::MAX))? {
+            let passed = match self.grid.step(left.to_u64().unwrap_or(u64::MAX), self.generation.bit(0))? {
                 Stepped::By(generations) => generations.into(),
                 Stepped::Repeating(period) => &left - &left % period,
             };
@@ -98,13 +107,17 @@ impl<G: Grid> Engine for Anchored<G> {
     fn read(&self, corner: &Point, planes: &mut [Block]) {
         planes.fill(Block::EMPTY);
         if let Some((left, top)) = corner.offset_from(&self.anchor) {
-            self.grid.visit(Block::area(left, top), &mut |x, y, block| {
-                planes[0] |= block.shifted(x - left, y - top)
+            self.grid.visit(Block::area(left, top), &mut |x, y, parts| {
+                planes
+                    .iter_mut()
+                    .zip(parts)
+                    .for_each(|(plane, part)| *plane |= part.shifted(x - left, y - top));
             });
         }
     }
 
     fn write(&mut self, corner: &Point, mask: &Block, planes: &[Block]) -> Result<(), EngineError> {
+        self.law.rule.admit(mask.highest_state(planes))?;
         let live = Block::union(planes) & *mask;
         let (x, y) = self.offset(corner)?;
         let on_board =
@@ -112,7 +125,12 @@ impl<G: Grid> Engine for Anchored<G> {
         if live & on_board != live {
             self.law.topology.admit(&Pattern::from_cells(live.cells()).shifted(corner))?;
         }
-        Ok(self.grid.write(x, y, &(*mask & on_board), &live)?)
+        Ok(self.grid.write(
+            x,
+            y,
+            &(*mask & on_board),
+            &Block::all_planes(planes)[..self.law.rule.planes()],
+        )?)
     }
 
     fn population(&self) -> BigUint {
@@ -132,9 +150,9 @@ impl<G: Grid> Engine for Anchored<G> {
     }
 
     fn snapshot(&self) -> Universe {
-        let mut builder = PatternBuilder::new(2, Memory::UNLIMITED);
-        self.grid.visit(Rect::EVERYWHERE, &mut |x, y, block| {
-            builder.add_block(x, y, std::slice::from_ref(block)).expect("there is no limit");
+        let mut builder = PatternBuilder::new(self.law.rule.states(), Memory::UNLIMITED);
+        self.grid.visit(Rect::EVERYWHERE, &mut |x, y, planes| {
+            builder.add_block(x, y, planes).expect("there is no limit");
         });
         Universe::new(builder.finish().shifted(&self.anchor), self.law.clone(), self.generation.clone())
             .expect("a grid keeps its cells on the board")

@@ -2,17 +2,19 @@
 //!
 //! - `dense` steps every cell of a rectangle, in windows that stay in cache.
 //! - `tiles` steps only where cells are changing.
+//! - `ranges` does the same for the rules that see further than the next cell.
 //! - `reference` runs the plain definition.
 //! - `hashlife` remembers the future of each square that it has seen, and has StreamLife in it.
 //! - `auto` moves a pattern to whichever of these is quickest for it.
 //!
-//! The first three are *grids*, which count in 64 bits; `anchored` makes an [`Engine`] of any grid.
+//! The first four are *grids*, which count in 64 bits; `anchored` makes an [`Engine`] of any grid.
 
 mod anchored;
 mod auto;
 mod dense;
 mod grid;
 mod hashlife;
+mod ranges;
 mod reference;
 mod render;
 mod threads;
@@ -21,17 +23,17 @@ mod tiles;
 use std::fmt;
 use std::str::FromStr;
 
-use lifeloom_core::{Engine, EngineError, Memory, Universe};
+use lifeloom_core::{Engine, EngineError, Law, Memory, Universe};
 pub use lifeloom_kernels::InstructionSet;
+use lifeloom_kernels::Kernel;
 pub use threads::Threads;
 
 use crate::anchored::Anchored;
-use crate::hashlife::HashLife;
 
 /// A way to advance a pattern. They all give the same cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// Picks one of the next four, and switches as the pattern changes.
+    /// Picks one of the next four, and switches as the pattern changes. For long ranges it has one of its own.
     #[default]
     Auto,
     /// Steps every cell. The fastest for a busy board.
@@ -108,16 +110,23 @@ impl Default for Settings {
 }
 
 impl Settings {
+    fn kernel(&self, law: &Law) -> Result<Kernel, EngineError> {
+        Kernel::new(&law.rule, self.instructions).ok_or(EngineError::NeedsShortRange)
+    }
+
     /// An engine that holds `universe`.
     pub fn start(&self, universe: &Universe) -> Result<Box<dyn Engine>, EngineError> {
         Ok(match self.method {
+            Method::Auto if !Kernel::runs(&universe.law().rule) => {
+                Box::new(Anchored::<ranges::Ranges>::new(universe, self)?)
+            }
             Method::Auto => Box::new(auto::Auto::new(universe, self)?),
             Method::Dense => Box::new(Anchored::<dense::Dense>::new(universe, self)?),
             Method::Tiles => Box::new(Anchored::<tiles::Tiles>::new(universe, self)?),
             Method::HashLife | Method::Streams => {
-                let mut engine: HashLife = HashLife::new(universe, self)?;
+                let mut engine = hashlife::start(universe, self)?;
                 engine.with_streams(self.method == Method::Streams);
-                Box::new(engine)
+                engine
             }
             Method::Reference => Box::new(Anchored::<reference::Reference>::new(universe, self)?),
         })

@@ -36,15 +36,20 @@ pub(crate) fn render(anchor: &Point, viewport: &Viewport, visit: impl FnOnce(Rec
 
     let mut counts = vec![0u64; columns * rows];
     let mut masks = Vec::new();
-    visit(area, &mut |x, y, block| {
+    visit(area, &mut |x, y, planes| {
         masks.clear();
         masks.extend(
             across.split(x).map(|(column, span)| (column, u32::MAX >> (32 - span.len()) << span.start)),
         );
-        for (row, span) in down.split(y) {
-            for &(column, mask) in &masks {
-                let live: u32 = block.0[span.clone()].iter().map(|cells| (cells & mask).count_ones()).sum();
-                counts[row * columns + column] += u64::from(live);
+        // A pixel of one cell adds up to its state.
+        let live = [Block::union(planes)];
+        for (bit, block) in if shrink == 0 { planes } else { &live }.iter().enumerate() {
+            for (row, span) in down.split(y) {
+                for &(column, mask) in &masks {
+                    let live: u32 =
+                        block.0[span.clone()].iter().map(|cells| (cells & mask).count_ones()).sum();
+                    counts[row * columns + column] += u64::from(live) << bit;
+                }
             }
         }
     });

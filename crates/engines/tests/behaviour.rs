@@ -115,7 +115,7 @@ fn an_edit_past_the_edge_is_refused_whole() {
         let mut engine = start(method, u64::MAX, &glider);
         let line = Block::filled(Rect::new(0, 0, 5, 1));
         let refusal = engine.write(&Point::new(0, 0), &Block::FULL, &[line]);
-        assert!(matches!(refusal, Err(EngineError::OutsideBoard(_))));
+        assert!(matches!(refusal, Err(EngineError::Misfit(_))));
         assert_eq!(engine.snapshot(), glider);
     }
 }

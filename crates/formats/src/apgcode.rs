@@ -11,10 +11,10 @@ use lifeloom_core::{Orientation, Shape};
 /// The most empty columns that one `y` stands for.
 const LONGEST_GAP: i64 = 39;
 
-/// The part after the underscore for an object with these phases: of all its phases and orientations, the
+/// The part after the underscore for an object with these phases: of all those in each of these `ways`, the
 /// shortest, and of those the first in ASCII order.
-pub fn canonical<'a>(phases: impl IntoIterator<Item = &'a Shape>) -> String {
-    let oriented = phases.into_iter().flat_map(|phase| Orientation::all().map(|way| phase.oriented(way)));
+pub fn canonical<'a>(phases: impl IntoIterator<Item = &'a Shape>, ways: &[Orientation]) -> String {
+    let oriented = phases.into_iter().flat_map(|phase| ways.iter().map(|&way| phase.oriented(way)));
     let codes = oriented.map(|shape| encode(&shape));
     codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).filter(|code| !code.is_empty()).unwrap_or("0".into())
 }

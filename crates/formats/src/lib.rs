@@ -1,4 +1,5 @@
-//! Streams of bytes to patterns and back: RLE, macrocell, plaintext, and Life 1.05 and 1.06. Also apgcodes and pictures.
+//! Streams of bytes to patterns and back: RLE, macrocell, plaintext, Life 1.05 and 1.06, and MCell. Also rule
+//! files, apgcodes and pictures.
 //!
 //! ```
 //! use lifeloom_formats::{Format, ReadOptions, read, write};
@@ -14,11 +15,13 @@ pub mod apgcode;
 mod notes;
 pub mod picture;
 mod read;
+mod rule_files;
 mod write;
 
 use lifeloom_core::Universe;
 pub use notes::Notes;
 pub use read::{Position, ReadError, ReadOptions, read};
+pub use rule_files::{RuleFolders, read_rule_file};
 pub use write::{Format, WriteError, write};
 
 /// All that a pattern file holds.

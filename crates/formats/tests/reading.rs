@@ -54,7 +54,7 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn try_read(bytes: impl AsRef<[u8]>) -> Result<Document, ReadError> {
-    read(bytes.as_ref(), &ReadOptions { law: None, memory: Memory::new(1 << 30) })
+    read(bytes.as_ref(), &ReadOptions { memory: Memory::new(1 << 30), ..ReadOptions::default() })
 }
 
 fn pattern(text: &str) -> Pattern {
@@ -126,7 +126,7 @@ fn rules_positions_and_generations() {
 
 #[test]
 fn a_given_rule_stands_in_for_one_that_is_not_known() {
-    let options = ReadOptions { law: Some("Seeds".parse().unwrap()), ..ReadOptions::default() };
+    let options = ReadOptions { rule: Some("Seeds".into()), ..ReadOptions::default() };
     let document = read("x = 1, y = 1, rule = Mystery\no!".as_bytes(), &options).unwrap();
     assert_eq!(document.universe.law().to_string(), "B2/S");
 }

@@ -48,8 +48,7 @@ pub(crate) fn ternary_logic<const TABLE: i32, S: Simd, V: SimdInt<S>>(a: V, b: V
 
 /// The vector at the start of `bytes`.
 #[inline(always)]
-#[cfg(target_arch = "x86_64")]
-fn from_bytes<S: Simd, V: SimdInt<S>>(simd: S, bytes: &[u8]) -> V {
+pub(crate) fn from_bytes<S: Simd, V: SimdInt<S>>(simd: S, bytes: &[u8]) -> V {
     V::from_bytes(V::ByteVector::from_slice(simd, &bytes[..V::ByteVector::LEN]))
 }
 
@@ -67,22 +66,26 @@ fn full_adder<S: Simd, V: SimdInt<S>>(a: V, b: V, c: V) -> (V, V) {
     (gate!(a = a, b = b, c = c => a ^ b ^ c), gate!(a = a, b = b, c = c => (a & b) | ((a ^ b) & c)))
 }
 
-/// A row of cells, and for each one the number that are live among it and the two beside it.
+/// A row of cells, and for each one the two beside it and the number that are live among the three.
+///
+/// The compiler drops whatever a circuit does not use.
 #[derive(Clone, Copy)]
 pub(crate) struct Row<V> {
     pub cells: V,
+    pub west: V,
+    pub east: V,
     pub ones: V,
     pub twos: V,
 }
 
 impl<V> Row<V> {
     #[inline(always)]
-    pub fn sum<S: Simd>(left: V, cells: V, right: V) -> Self
+    pub fn sum<S: Simd>(west: V, cells: V, east: V) -> Self
     where
         V: SimdInt<S>,
     {
-        let (ones, twos) = full_adder(left, right, cells);
-        Self { cells, ones, twos }
+        let (ones, twos) = full_adder(west, east, cells);
+        Self { cells, west, east, ones, twos }
     }
 
     /// Each lane takes the place of the next one.
@@ -93,6 +96,8 @@ impl<V> Row<V> {
     {
         Self {
             cells: self.cells.rotate_elements_right::<1>(),
+            west: self.west.rotate_elements_right::<1>(),
+            east: self.east.rotate_elements_right::<1>(),
             ones: self.ones.rotate_elements_right::<1>(),
             twos: self.twos.rotate_elements_right::<1>(),
         }
@@ -106,6 +111,8 @@ impl<V> Row<V> {
     {
         Self {
             cells: self.cells.rotate_elements_left::<1>(),
+            west: self.west.rotate_elements_left::<1>(),
+            east: self.east.rotate_elements_left::<1>(),
             ones: self.ones.rotate_elements_left::<1>(),
             twos: self.twos.rotate_elements_left::<1>(),
         }

@@ -9,29 +9,36 @@
 //! the window, so after n generations its first 2n columns and rows are wrong; the rest holds what was n
 //! cells in from each edge.
 
-use bytemuck::{Pod, Zeroable};
+use std::ops::Range;
+
 use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use lifeloom_core::Rect;
 
-use crate::circuit::Circuit;
+use crate::circuit::{AnyCircuit, Circuit, Still, specialise};
 use crate::gates::{Row, gate};
-use crate::{Kernel, specialise};
+use crate::sheet::{Layout, Line};
+use crate::{InstructionSet, Kernel, Method, Sheet, Span};
 
 /// The most lanes of 64 bits that a vector has.
 const MAX_LANES: usize = 8;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct CacheLine([u64; MAX_LANES]);
-
 /// Working space for one window at a time.
 #[derive(Default)]
 pub struct Strip {
-    /// A spare column, which stands in for the cells left of the window, and then the window's own.
-    lines: Vec<CacheLine>,
-    columns: usize,
+    sheet: Sheet,
+    shape: Columns,
+}
+
+/// Each plane is a spare column, which stands in for the cells left of the window, and then the window's own.
+#[derive(Clone, Copy, Default)]
+struct Columns {
+    count: usize,
     rows: usize,
+    lanes: usize,
+    /// Where cells can live, at the start of the generation with the number `first`.
+    inside: Option<Rect>,
+    first: u32,
 }
 
 impl Strip {
@@ -41,7 +48,7 @@ impl Strip {
         rows.next_multiple_of(2 * MAX_LANES).max(MAX_LANES * MAX_LANES)
     }
 
-    /// Takes a new window. `fill` sets the bits of the live cells in each column's words, from the top down.
+    /// Takes a new window. `fill` sets the bits of a plane's cells in a column's words, from the top down.
     ///
     /// An `#[inline(always)]` closure, here and in [`Self::store`], is compiled for the kernel's instructions.
     pub fn load(
@@ -49,65 +56,115 @@ impl Strip {
         kernel: &Kernel,
         columns: usize,
         rows: usize,
-        mut fill: impl FnMut(usize, &mut [u64]),
+        mut fill: impl FnMut(usize, usize, &mut [u64]),
     ) {
-        (self.columns, self.rows) = (columns, Self::rows_for(rows));
-        let lines = (columns + 1) * self.pitch() / MAX_LANES;
-        if self.lines.len() < lines {
-            self.lines.resize(lines, CacheLine::zeroed());
-        }
-        dispatch!(kernel.instructions.level(), simd => for column in 0..columns {
-            let (plain, banded) = self.spare_and(column);
-            plain.fill(0);
-            fill(column, plain);
-            regroup::<_, true>(simd, plain, banded);
+        let lanes = kernel.instructions.bits() as usize / 64;
+        self.shape = Columns { count: columns, rows: Self::rows_for(rows), lanes, inside: None, first: 0 };
+        self.sheet.reshape(kernel, self.shape.lines());
+        dispatch!(kernel.instructions.level(), simd => for plane in 0..kernel.planes {
+            for column in 0..columns {
+                let (plain, banded) = self.shape.spare_and(self.sheet.plane(plane), column);
+                plain.fill(0);
+                fill(plane, column, plain);
+                regroup::<_, true>(simd, plain, banded);
+            }
         });
     }
 
     /// Advances the window. Outside `inside`, if it is given, cells stay dead.
-    pub fn advance(&mut self, kernel: &Kernel, generations: u32, inside: Option<Rect>) {
-        match inside {
-            None => specialise!(kernel, |simd, circuit| for _ in 0..generations {
-                self.step::<_, false>(simd, circuit, Rect::EMPTY);
-            }),
-            Some(inside) => specialise!(kernel, |simd, circuit| for drift in 1..=i64::from(generations) {
-                self.step::<_, true>(simd, circuit, inside.shifted(drift, drift));
-            }),
-        }
+    pub fn advance(&mut self, kernel: &Kernel, span: Span, inside: Option<Rect>) {
+        self.sheet.advance(
+            kernel,
+            &Columns { inside, first: span.numbers().start, ..self.shape },
+            span.numbers(),
+        );
     }
 
-    /// Hands `take` the first `columns` columns of what is right after an advance of `generations`.
+    /// Hands `take` each plane of the first `columns` columns of what is right after an advance of `generations`.
     pub fn store(
         &mut self,
         kernel: &Kernel,
         generations: u32,
         columns: usize,
-        mut take: impl FnMut(usize, &[u64]),
+        mut take: impl FnMut(usize, usize, &[u64]),
     ) {
-        let lost = 2 * generations as usize;
-        let (pitch, rows, shift) = (self.pitch(), self.rows, lost % 64);
-        dispatch!(kernel.instructions.level(), simd => for column in 0..columns {
-            let source = column + lost / 64;
-            if shift != 0 {
-                let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);
-                let (before, after) = words.split_at_mut((source + 2) * pitch);
-                let low = &mut before[(source + 1) * pitch..][..rows];
-                if source + 1 < self.columns {
-                    for (low, high) in low.iter_mut().zip(&after[..rows]) {
-                        *low = *low >> shift | high << (64 - shift);
-                    }
-                } else {
-                    for low in low {
-                        *low >>= shift;
+        // A tree leaves the cells where they are.
+        let lost = if matches!(*kernel.method, Method::Tree(_)) { 1 } else { 2 } * generations as usize;
+        let (pitch, rows, shift) = (self.shape.pitch(), self.shape.rows, lost % 64);
+        dispatch!(kernel.instructions.level(), simd => for plane in 0..kernel.planes {
+            for column in 0..columns {
+                let source = column + lost / 64;
+                if shift != 0 {
+                    let words: &mut [u64] = bytemuck::cast_slice_mut(self.sheet.plane(plane));
+                    let (before, after) = words.split_at_mut((source + 2) * pitch);
+                    let low = &mut before[(source + 1) * pitch..][..rows];
+                    if source + 1 < self.shape.count {
+                        for (low, high) in low.iter_mut().zip(&after[..rows]) {
+                            *low = *low >> shift | high << (64 - shift);
+                        }
+                    } else {
+                        for low in low {
+                            *low >>= shift;
+                        }
                     }
                 }
+                let (plain, banded) = self.shape.spare_and(self.sheet.plane(plane), source);
+                regroup::<_, false>(simd, plain, banded);
+                take(plane, column, &plain[lost..]);
             }
-            let (plain, banded) = self.spare_and(source);
-            regroup::<_, false>(simd, plain, banded);
-            take(column, &plain[lost..]);
         });
     }
+}
 
+impl Layout for Columns {
+    fn lines(&self) -> usize {
+        (self.count + 1) * self.pitch() / MAX_LANES
+    }
+
+    fn sweep(
+        &self,
+        instructions: InstructionSet,
+        circuit: &AnyCircuit,
+        plane: &mut [Line],
+        generations: Range<u32>,
+    ) {
+        match self.inside {
+            None => specialise!(instructions, circuit, |simd, phases| for generation in generations {
+                self.step::<_, false>(simd, &phases[generation as usize % 2], plane, Rect::EMPTY);
+            }),
+            Some(inside) => {
+                specialise!(instructions, circuit, |simd, phases| for generation in generations {
+                    let drift = i64::from(generation - self.first) + 1;
+                    self.step::<_, true>(
+                        simd,
+                        &phases[generation as usize % 2],
+                        plane,
+                        inside.shifted(drift, drift),
+                    );
+                })
+            }
+        }
+    }
+
+    fn follow(&self, instructions: InstructionSet, plane: &mut [Line]) {
+        dispatch!(instructions.level(), simd => self.step::<_, false>(simd, &Still, plane, Rect::EMPTY));
+    }
+
+    fn windows(&self) -> (usize, usize, usize) {
+        (1, 2 * self.count, self.rows)
+    }
+
+    fn word(&self, column: usize, row: usize) -> usize {
+        let band = self.rows / self.lanes;
+        2 * ((column / 2 + 1) * self.pitch() + row % band * self.lanes + row / band) + column % 2
+    }
+
+    fn inside(&self, _: usize) -> Option<Rect> {
+        self.inside
+    }
+}
+
+impl Columns {
     /// The words from one column to the next. An odd number of cache lines spreads them over the cache.
     #[inline(always)]
     fn pitch(&self) -> usize {
@@ -115,19 +172,24 @@ impl Strip {
     }
 
     #[inline(always)]
-    fn spare_and(&mut self, column: usize) -> (&mut [u64], &mut [u64]) {
-        let (pitch, rows) = (self.pitch(), self.rows);
-        let (spare, own) = bytemuck::cast_slice_mut(&mut self.lines).split_at_mut(pitch);
-        (&mut spare[..rows], &mut own[column * pitch..][..rows])
+    fn spare_and<'a>(&self, plane: &'a mut [Line], column: usize) -> (&'a mut [u64], &'a mut [u64]) {
+        let (spare, own) = bytemuck::cast_slice_mut(plane).split_at_mut(self.pitch());
+        (&mut spare[..self.rows], &mut own[column * self.pitch()..][..self.rows])
     }
 
     /// One generation. If `FENCED`, only the cells in `inside` can be live afterwards.
     #[inline(always)]
-    fn step<S: Simd, const FENCED: bool>(&mut self, simd: S, circuit: &impl Circuit, inside: Rect) {
+    fn step<S: Simd, const FENCED: bool>(
+        &self,
+        simd: S,
+        circuit: &impl Circuit,
+        plane: &mut [Line],
+        inside: Rect,
+    ) {
         let (lanes, pitch, rows) = (S::u64s::LEN, self.pitch(), self.rows);
         if FENCED {
             // The spare column can hold anything, so it holds the mask of the rows.
-            let (spare, _) = self.spare_and(0);
+            let (spare, _) = self.spare_and(plane, 0);
             let first_rows = S::i64s::from_fn(simd, |lane| (lane * rows / lanes) as i64);
             for (mask, down) in spare.chunks_exact_mut(lanes).zip(0i64..) {
                 let row = first_rows + down;
@@ -136,8 +198,8 @@ impl Strip {
                 within.bitcast::<S::u64s>().store_slice(mask);
             }
         }
-        let words: &mut [u64] = bytemuck::cast_slice_mut(&mut self.lines);
-        for column in (0..self.columns).rev() {
+        let words: &mut [u64] = bytemuck::cast_slice_mut(plane);
+        for column in (0..self.count).rev() {
             let (before, own) = words.split_at_mut((column + 1) * pitch);
             let (row_masks, left, own) =
                 (&before[..rows], &before[column * pitch..][..rows], &mut own[..rows]);

@@ -16,14 +16,15 @@ mod save;
 
 pub use lifeloom_analysis::{
     Growth, Identity, Limit, Motion, Object, RecordError, Settled, Step, Tally, Trace, TraceError, Unknown,
-    catalogue, identify,
+    catalogue, identify, is_taken_apart,
 };
 pub use lifeloom_core::*;
 pub use lifeloom_engines::{InstructionSet, Method, Settings, Threads};
 pub use lifeloom_formats::{
-    Document, Format, Notes, Position, ReadError, ReadOptions, WriteError, apgcode, picture, read, write,
+    Document, Format, Notes, Position, ReadError, ReadOptions, RuleFolders, WriteError, apgcode, picture,
+    read, read_rule_file, write,
 };
 #[cfg(feature = "server")]
 pub use lifeloom_server as server;
-pub use lifeloom_world::{Camera, Colour, Colours, Dot, Edit, Painted, Painting, World};
+pub use lifeloom_world::{Camera, Colours, Dot, Edit, Painted, Painting, World};
 pub use save::{AtomicFile, Destination, SaveError};

@@ -6,7 +6,9 @@ use lifeloom_reference::{Live, next_generation};
 const GLIDER: [(i64, i64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];
 
 fn after(generations: usize, law: &str, cells: &[(i64, i64)]) -> Live {
-    let Law { rule: Rule::Totalistic(rule), topology } = law.parse().unwrap();
+    let Law { rule: Rule::Totalistic(rule), topology } = law.parse().unwrap() else {
+        panic!("{law} is of another family")
+    };
     (0..generations).fold(cells.iter().copied().collect(), |live, _| next_generation(&live, &rule, topology))
 }
 

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use lifeloom_formats::RuleFolders;
+
 /// The limits that are the same on every server.
 pub mod limits {
     use std::ops::RangeInclusive;
@@ -65,6 +67,8 @@ pub struct Config {
     pub memory: u64,
     /// The percentage of a core that a room can take.
     pub room_cpu: u32,
+    /// Where the file of a rule that a player names may be. A room keeps its own copy.
+    pub rule_folders: RuleFolders,
 }
 
 impl Default for Config {
@@ -82,6 +86,7 @@ impl Default for Config {
             room_memory: 32 << 20,
             memory: 256 << 20,
             room_cpu: 40,
+            rule_folders: RuleFolders::default(),
         }
     }
 }

@@ -87,7 +87,7 @@ fn classics(board: Topology) -> Result<Painting, Refusal> {
     let mut painted = Painted::new(&empty, &Default::default())?;
     let mut stamp = |name, (x, y): (i64, i64), colour| {
         let shape = catalogue::find(name).expect("it is a classic").shape();
-        painted.edit(&Edit::stamp(&shape, &lifeloom_core::Point::new(x, y)), colour).is_ok()
+        painted.edit(&Edit::stamp(&shape, &lifeloom_core::Point::new(x, y), 1), colour).is_ok()
     };
     let colours = PALETTE.into_iter().cycle().skip(7).step_by(5);
     if CLASSICS.into_iter().zip(colours).filter(|&((name, at), colour)| stamp(name, at, colour)).count() == 0

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
-use lifeloom_core::{BigUint, Law, Memory, Pattern, Soup, Topology, Universe};
-use lifeloom_formats::ReadOptions;
-use lifeloom_world::{Colour, Painting};
+use lifeloom_core::{BigUint, Colour, Law, Memory, Pattern, Soup, Topology, Universe};
+use lifeloom_formats::{ReadOptions, RuleFolders};
+use lifeloom_world::{Colours, Painting};
 
 use crate::instance::{Instance, blocking};
 use crate::limits::{BOARD_SIDE, ROOM_LIFETIME};
@@ -31,7 +31,6 @@ pub(crate) async fn create(
     file: Option<Bytes>,
 ) -> Result<RoomId, Refusal> {
     let _in_flight = instance.begin_write()?;
-    let law = request.rule.as_deref().map(|text| check_board(text.parse()?)).transpose()?;
     let pace = Pace::new(request.speed.unwrap_or(DEFAULT_SPEED), request.paused.unwrap_or_default())?;
     match request.soup {
         _ if file.is_some() && (request.soup.is_some() || request.fork.is_some()) => {
@@ -48,17 +47,26 @@ pub(crate) async fn create(
     let quota = Quota::per(ROOMS_PER_ADDRESS_AND_HOUR, Duration::from_secs(3600));
     instance.store.spend(&format!("rooms:{address}"), quota).await.map_err(Refusal::counting("new rooms"))?;
 
+    // Finding a rule may mean compiling its table.
+    let (rule, folders) = (request.rule, instance.config.rule_folders.clone());
     let (painting, pace) = match &request.fork {
         Some(source) => {
             let source = instance.room(source).await?.read(|replica| replica.timeline.snapshot()).await?;
             let speed = request.speed.unwrap_or(source.settings.pace.speed);
-            (under_law(source.painting, law)?, Pace { speed, ..pace })
+            (blocking(move || under_rule(source.painting, rule, &folders)).await?, Pace { speed, ..pace })
         }
         None if let Some(file) = file => {
             let memory = Memory::new(instance.config.room_memory);
-            (blocking(move || from_file(&file, &ReadOptions { law, memory }, owner.colour.0)).await?, pace)
+            (
+                blocking(move || from_file(&file, &ReadOptions { rule, folders, memory }, owner.colour.0))
+                    .await?,
+                pace,
+            )
         }
-        None => (blocking(move || fresh(law.unwrap_or_default(), request.soup, owner.colour.0)).await, pace),
+        None => {
+            let law = blocking(move || check_board(folders.law(rule.as_deref().unwrap_or("Life"))?)).await?;
+            (blocking(move || fresh(law, request.soup, owner.colour.0)).await, pace)
+        }
     };
     let (id, schedule) = (random_id::<12>().parse().expect("it is plain"), pace.schedule());
     let snapshot = Snapshot { painting, settings: Settings::new(request.title, pace, vec![owner.id]) };
@@ -92,13 +100,19 @@ fn check_board(law: Law) -> Result<Law, Refusal> {
     }
 }
 
-fn under_law(painting: Painting, law: Option<Law>) -> Result<Painting, Refusal> {
-    let (old, Some(law)) = (&painting.universe, law) else { return Ok(painting) };
-    let universe = Universe::new(old.pattern().clone(), law, old.generation().clone());
-    Ok(Painting {
-        universe: universe.map_err(|error| Refusal::invalid(format!("{error}; choose a larger board")))?,
-        ..painting
-    })
+fn under_rule(painting: Painting, rule: Option<String>, folders: &RuleFolders) -> Result<Painting, Refusal> {
+    let (old, Some(text)) = (&painting.universe, rule) else { return Ok(painting) };
+    // The room may be the only place that has its table.
+    let is_same = Law::rule_in(&text).trim() == old.law().rule.to_string() && !text.contains('\n');
+    let law = check_board(if is_same {
+        Law::on_board_in(&text, old.law().rule.clone())
+    } else {
+        folders.law(&text)
+    }?)?;
+    let colours = painting.colours.filter(|_| Colours::suit(&law.rule));
+    let universe =
+        old.forced_under(law).map_err(|error| Refusal::invalid(format!("{error}; choose a larger board")))?;
+    Ok(Painting { universe, colours })
 }
 
 fn fresh(law: Law, soup: Option<f64>, colour: Colour) -> Painting {

@@ -1,6 +1,6 @@
 //! The names and colours that guests start with.
 
-use lifeloom_world::Colour;
+use lifeloom_core::Colour;
 
 use crate::protocol::{HexColour, Player, Profile};
 use crate::refusal::Refusal;

@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 
 use lifeloom_engines::Settings;
-use lifeloom_formats::Document;
+use lifeloom_formats::{Document, RuleFolders};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{
@@ -33,6 +33,8 @@ pub struct Viewer {
     pub paused: bool,
     /// Opens and saves.
     pub files: Box<dyn Files>,
+    /// Where the file of a rule that is typed in may be.
+    pub rule_folders: RuleFolders,
 }
 
 /// How the viewer ended.
@@ -69,6 +71,7 @@ impl Viewer {
         });
 
         let mut app = App::new(terminal::size()?, self.speed, self.paused, commands.clone());
+        app.rule_folders = self.rule_folders;
         if screen.show(&mut app, &inbox)? {
             return Ok(Ending::Quit);
         }

@@ -4,10 +4,7 @@
 //! arithmetic is in integers, so every machine gets the same colours.
 
 use foldhash::{HashMap, HashSet, HashSetExt};
-use lifeloom_core::{Block, Engine, Pattern, Point, Rect, Shape, Topology};
-
-/// Red, green and blue.
-pub type Colour = [u8; 3];
+use lifeloom_core::{Block, Colour, Engine, Pattern, Point, Rect, Rule, Shape, Topology};
 
 /// A (column, row) in the grid of squares.
 type Place = (i64, i64);
@@ -34,6 +31,11 @@ impl Colours {
     pub const MAX_CELLS: u32 = 300_000;
     /// Nor cells in more than this many squares of 32 × 32.
     pub const MAX_SQUARES: usize = 2048;
+
+    /// Whether a rule's cells can have colours. With more states they have those of their states.
+    pub fn suit(rule: &Rule) -> bool {
+        rule.states() == 2 && rule.range() == 1
+    }
 
     /// The live cells of the square whose top left cell is 32 times (column, row), if it has any, and their
     /// colours in reading order.
@@ -169,8 +171,8 @@ impl Colours {
         let mut places = HashSet::with_capacity(2 * self.squares.len());
         for (&(column, row), square) in &self.squares {
             let near = square.live.bounds().shifted(column * SIDE, row * SIDE).grown(1);
-            for (dx, dy) in board.images(board.area(), near) {
-                places.extend(near.shifted(-dx, -dy).intersection(board.area()).squares(SIDE));
+            for image in board.images(board.area(), near) {
+                places.extend(image.inverse().rect(near).intersection(board.area()).squares(SIDE));
             }
         }
         places

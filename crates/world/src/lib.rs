@@ -9,7 +9,7 @@ mod painted;
 mod world;
 
 pub use camera::{Camera, Dot};
-pub use colours::{Colour, Colours};
+pub use colours::Colours;
 pub use edit::Edit;
 pub use painted::{Painted, Painting};
 pub use world::World;

@@ -1,9 +1,9 @@
 //! An engine whose cells have colours.
 
-use lifeloom_core::{Engine, EngineError, Point, Universe, Watcher};
+use lifeloom_core::{Colour, Engine, EngineError, Point, Universe, Watcher};
 use lifeloom_engines::Settings;
 
-use crate::{Colour, Colours, Edit};
+use crate::{Colours, Edit};
 
 /// A moment of a [`Painted`] engine, as a value.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,13 +18,15 @@ pub struct Painting {
 impl Painting {
     /// A universe in one colour, if it is small enough to have any.
     pub fn plain(universe: Universe, colour: Colour) -> Self {
-        let colours = Colours::of(universe.pattern(), std::iter::repeat(colour)).map(|layer| layer.list());
+        let layer = Colours::suit(&universe.law().rule)
+            .then(|| Colours::of(universe.pattern(), std::iter::repeat(colour)));
+        let colours = layer.flatten().map(|layer| layer.list());
         Self { universe, colours }
     }
 }
 
 /// An engine with a layer of [`Colours`]. A drawn cell has its player's colour, and a newborn the mean of its
-/// live neighbours'. Past the layer's limits the colours are dropped, until the board is cleared.
+/// live neighbours'. Past the layer's limits, or under a rule that they do not suit, the colours are dropped, until the board is cleared.
 pub struct Painted {
     engine: Box<dyn Engine>,
     settings: Settings,
@@ -77,10 +79,10 @@ impl Painted {
     pub fn edit(&mut self, edit: &Edit, colour: Colour) -> Result<(), EngineError> {
         edit.apply(&mut self.engine, &self.settings)?;
         match edit {
-            Edit::Cells { at, shape, live } => {
+            Edit::Cells { at, shape, state } => {
                 let recolour = |colours: &mut Colours| {
                     let (dx, dy) = at.offset_from(&Point::default())?;
-                    if *live {
+                    if *state != 0 {
                         return colours.paint(&shape.shifted(dx, dy), colour);
                     }
                     colours.erase(&shape.shifted(dx, dy));
@@ -91,6 +93,7 @@ impl Painted {
             Edit::Clear => self.colours = Some(Colours::default()),
             Edit::Law(_) => {}
         }
+        self.colours.take_if(|_| !Colours::suit(&self.engine.law().rule));
         Ok(())
     }
 

@@ -95,7 +95,7 @@ impl World {
         self.checkpoint_if_due();
         let now = self.engine.generation().clone();
         if let Err(error) = edit.apply(&mut self.engine, &self.settings) {
-            if matches!(edit, Edit::Cells { .. }) && !matches!(error, EngineError::OutsideBoard(_)) {
+            if matches!(edit, Edit::Cells { .. }) && !matches!(error, EngineError::Misfit(_)) {
                 self.go_to(&now, self.edits)?;
             }
             return Err(error);
@@ -161,7 +161,7 @@ impl World {
             let Some(entry) = next else { return Ok(()) };
             match entry.edit.apply(&mut self.engine, &self.settings) {
                 // An edit that was made since, at an earlier generation, has left no room for this one.
-                Err(EngineError::OutsideBoard(_)) => {}
+                Err(EngineError::Misfit(_)) => {}
                 result => result?,
             }
             self.edits += 1;

@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use lifeloom_core::{Law, Pattern, Point, Rect, Rule, Universe};
+use lifeloom_core::{Colour, Law, Pattern, Point, Rect, Rule, Universe};
 use lifeloom_engines::Settings;
-use lifeloom_world::{Colour, Colours, Edit, Painted, Painting};
+use lifeloom_world::{Colours, Edit, Painted, Painting};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 type Plain = HashMap<(i64, i64), Colour>;
 
 fn next_generation(cells: &Plain, law: &Law) -> Plain {
-    let Rule::Totalistic(rule) = &law.rule;
+    let Rule::Totalistic(rule) = &law.rule else { panic!("colours need a totalistic rule") };
     let next = lifeloom_reference::next_generation(&cells.keys().copied().collect(), rule, law.topology);
     let mean = |(x, y)| {
         let around = Rect::new(x - 1, y - 1, 3, 3).squares(1).filter_map(|cell| law.topology.locate(cell));
@@ -28,7 +28,7 @@ fn empty(law: &Law) -> Painted {
 }
 
 fn cells(cells: impl IntoIterator<Item = (i64, i64)>, live: bool) -> Edit {
-    Edit::Cells { at: Point::default(), shape: cells.into_iter().collect(), live }
+    Edit::Cells { at: Point::default(), shape: cells.into_iter().collect(), state: live.into() }
 }
 
 proptest! {

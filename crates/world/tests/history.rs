@@ -20,7 +20,7 @@ fn advance(world: &mut World, by: u64) {
 }
 
 fn line(from: (i64, i64), to: (i64, i64), live: bool) -> Edit {
-    Edit::line(&Point::new(from.0, from.1), &Point::new(to.0, to.1), live, Topology::INFINITE)
+    Edit::line(&Point::new(from.0, from.1), &Point::new(to.0, to.1), live.into(), Topology::INFINITE)
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
@@ -79,8 +79,8 @@ fn an_edit_that_does_not_fit_changes_nothing() {
     let start = soup("Life:P10,10", 10);
     let mut world = World::new(start.clone(), &Settings::default()).unwrap();
     let wide = Shape::from_iter((0..70).map(|x| (x, 0)));
-    for edit in [Edit::stamp(&wide, &Point::new(33, 0)), Edit::Law("Life:T4,4".parse().unwrap())] {
-        assert!(matches!(world.edit(edit, false), Err(EngineError::OutsideBoard(_))));
+    for edit in [Edit::stamp(&wide, &Point::new(33, 0), 1), Edit::Law("Life:T4,4".parse().unwrap())] {
+        assert!(matches!(world.edit(edit, false), Err(EngineError::Misfit(_))));
         assert_eq!((world.engine().snapshot(), world.revision()), (start.clone(), 0));
     }
 }
@@ -117,7 +117,7 @@ fn the_oldest_edits_are_forgotten_when_they_fill_the_memory() {
 
 #[test]
 fn an_edit_in_the_past_keeps_the_later_ones() {
-    let block = |x| Edit::stamp(&Shape::from_iter([(0, 0), (1, 0), (0, 1), (1, 1)]), &Point::new(x, 0));
+    let block = |x| Edit::stamp(&Shape::from_iter([(0, 0), (1, 0), (0, 1), (1, 1)]), &Point::new(x, 0), 1);
     let mut world = World::new(Universe::default(), &Settings::default()).unwrap();
     advance(&mut world, 3);
     world.edit(block(0), false).unwrap();

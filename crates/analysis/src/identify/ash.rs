@@ -171,16 +171,12 @@ pub(super) fn settled_on_board(
     let moved =
         laboratory.replay(age + period)?.shape()?.displacement_from(shape).filter(|&by| may_move(board, by));
     let (dx, dy) = moved.unwrap_or_default();
-    // Once a generation is repeated, so are all later ones, and the first can be found by halving.
-    let (mut unsettled_below, mut settled) = (0, age);
-    while unsettled_below < settled {
-        let middle = u64::midpoint(unsettled_below, settled);
-        let mut evolution = laboratory.replay(middle)?;
+    let settled = laboratory.first_age_where(age, |evolution, laboratory| {
         let expected: Shape =
             evolution.shape()?.iter().filter_map(|(x, y)| board.locate((x + dx, y + dy))).collect();
         evolution.advance_watched(period, laboratory.watcher())?;
-        if evolution.shape()? == expected { settled = middle } else { unsettled_below = middle + 1 }
-    }
+        Ok(evolution.shape()? == expected)
+    })?;
     // A ship's track may pass close to other things, which a shorter watch does not hold against it.
     let ash = match Ash::watch(shape, age, period.min(LONGEST_ON_BOARD), laboratory)? {
         None => Ash::watch(shape, age, 4, laboratory)?,

@@ -8,6 +8,8 @@
 //! - `growth` finds the machine that makes the new cells;
 //! - `long_period` leaps ahead, to see whether the start comes back after millions of generations;
 //! - `object` measures anything that repeats, and `parts` splits objects that only sit side by side.
+//!
+//! All that is for two states and the nearest neighbours. Under any other rule, `whole` looks for all cells to repeat.
 
 mod ash;
 mod clusters;
@@ -17,11 +19,14 @@ mod motion;
 mod object;
 mod parts;
 mod rhythm;
+mod whole;
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
-use lifeloom_core::{BigInt, BigUint, Edges, EngineError, Point, Shape, Topology, Universe, Watcher};
+use lifeloom_core::{
+    Background, BigInt, BigUint, Edges, EngineError, Lattice, Point, Rule, Shape, Topology, Universe, Watcher,
+};
 use lifeloom_engines::Settings;
 
 use self::ash::Ash;
@@ -30,7 +35,7 @@ pub use self::motion::Motion;
 use self::object::Laboratory;
 pub use self::object::Object;
 use self::rhythm::{Rhythm, STRIDE};
-use crate::evolution::Evolution;
+use crate::evolution::{Evolution, without_marks};
 
 /// The most cells that are held as a list.
 const MAX_POPULATION: u64 = 5_000_000;
@@ -59,7 +64,8 @@ pub struct Settled {
     pub lifespan: u64,
     /// The number of cells then.
     pub population: u64,
-    /// The final objects, the commonest first. Nothing if they depend on the edges of a board.
+    /// The final objects, the commonest first. Nothing if they depend on the edges of a board, or if the rule's
+    /// patterns are not [taken apart](is_taken_apart).
     pub objects: Option<Vec<Tally>>,
 }
 
@@ -123,6 +129,19 @@ impl Identity {
     }
 }
 
+/// Whether [`identify`] can find the separate objects, guns and puffers in a pattern. Otherwise it tells only whether
+/// all of it dies or repeats.
+pub fn is_taken_apart(universe: &Universe) -> bool {
+    has_objects(&without_marks(universe).law().rule)
+}
+
+fn has_objects(rule: &Rule) -> bool {
+    rule.states() == 2
+        && rule.range() == 1
+        && rule.background() != Background::Strobing
+        && rule.lattice() != Lattice::Triangular
+}
+
 /// Finds out what a pattern is. `watcher` is told the generations since the start, and may cancel.
 pub fn identify(
     universe: &Universe,
@@ -130,11 +149,18 @@ pub fn identify(
     settings: &Settings,
     watcher: &mut Watcher,
 ) -> Result<Identity, EngineError> {
+    let universe = &without_marks(universe);
     let Some(bounds) = universe.pattern().bounds() else { return Ok(Identity::Empty) };
-    let board = universe.law().topology;
-    let to_origin = |side: Option<i64>, edge: BigInt| if side.is_some() { BigInt::ZERO } else { -edge };
+    let (board, rule) = (universe.law().topology, &universe.law().rule);
+    // A triangle has to keep pointing the same way, and empty space that strobes has to stay in step.
+    let unit = u32::from(rule.lattice() == Lattice::Triangular);
+    let to_origin =
+        |side: Option<i64>, edge: BigInt| if side.is_some() { BigInt::ZERO } else { -(edge >> unit << unit) };
     let shift = Point::new(to_origin(board.width(), bounds.left), to_origin(board.height(), bounds.top));
-    let start = Universe::new(universe.pattern().shifted(&shift), universe.law().clone(), BigUint::ZERO)?;
+    let is_odd = rule.background() == Background::Strobing && universe.generation().bit(0);
+    let start =
+        Universe::new(universe.pattern().shifted(&shift), universe.law().clone(), u32::from(is_odd).into())?;
+    let follow = if has_objects(rule) { follow } else { whole::follow };
 
     let (began, mut out_of_time) = (Instant::now(), false);
     let mut with_deadline = |age: &BigUint| {
@@ -214,7 +240,8 @@ fn follow(
 
 /// Whether a pattern that has moved like this can go on doing so for ever.
 fn may_move(board: Topology, (dx, dy): (i64, i64)) -> bool {
-    board.edges() == Edges::Joined
+    (dx, dy) == (0, 0)
+        || (board.edges() == Edges::Joined && !board.turns_cells())
         || ((dx == 0 || board.width().is_none()) && (dy == 0 || board.height().is_none()))
 }
 

@@ -1,5 +1,6 @@
 //! How something repeats.
 
+use lifeloom_core::{Background, Lattice, Rule};
 use num_integer::Integer;
 
 /// A return to the same shape.
@@ -29,6 +30,13 @@ impl Motion {
             _ if short == long => format!("{cells}c{per} diagonal"),
             _ => format!("({long},{short})c{per} oblique"),
         })
+    }
+
+    /// Whether the same cells mean the same then: empty space is as it was, and triangles point as they did.
+    pub(crate) fn goes_on_under(self, rule: &Rule) -> bool {
+        (rule.background() != Background::Strobing || self.period.is_even())
+            && (rule.lattice() != Lattice::Triangular
+                || (self.displacement.0 + self.displacement.1).is_even())
     }
 
     pub(super) fn kind(self) -> &'static str {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
-use lifeloom_core::{EngineError, Law, Rule, Shape, Topology, Universe, Watcher};
+use lifeloom_core::{EngineError, Law, Orientation, Rule, Shape, Topology, Universe, Watcher};
 use lifeloom_engines::Settings;
 use lifeloom_formats::apgcode;
 
@@ -14,7 +14,7 @@ use crate::catalogue;
 use crate::evolution::Evolution;
 
 /// The most cells that are kept over all phases of one object.
-const MAX_PHASE_CELLS: usize = 30_000_000;
+pub(super) const MAX_PHASE_CELLS: usize = 30_000_000;
 /// An object with a longer code than this is *oversized*, and its code gives only its kind.
 const MAX_CODE_LENGTH: usize = 1280;
 
@@ -30,16 +30,25 @@ pub struct Object {
     pub heat: Option<f64>,
     /// Of the cells that are ever live, the share that are not always live.
     pub volatility: Option<f64>,
-    /// Catagolue's code. Nothing if the object needs the edges of its board, or has too many phases.
+    /// Catagolue's code. Nothing if the object needs the edges of its board, has too many phases, or is under a rule
+    /// whose patterns are not taken apart.
     pub apgcode: Option<String>,
     /// Its name in the catalogue.
     pub name: Option<&'static str>,
+}
+
+impl Object {
+    pub(super) fn unmeasured(motion: Motion) -> Self {
+        Self { motion, population: None, heat: None, volatility: None, apgcode: None, name: None }
+    }
 }
 
 /// All phases of something that repeats.
 pub(super) struct Cycle {
     pub motion: Motion,
     pub phases: Vec<Shape>,
+    /// Whether it is the same object when it is turned or mirrored.
+    is_isotropic: bool,
 }
 
 impl Cycle {
@@ -62,7 +71,8 @@ impl Cycle {
             phase.len() <= 5 * MAX_CODE_LENGTH && side <= 20 * MAX_CODE_LENGTH as i64
         };
         let phases: Vec<_> = self.phases.iter().filter(may_fit).collect();
-        match apgcode::canonical(phases.iter().copied()) {
+        let ways: Vec<_> = Orientation::all().take(if self.is_isotropic { 8 } else { 1 }).collect();
+        match apgcode::canonical(phases.iter().copied(), &ways) {
             code if !phases.is_empty() && code.len() <= MAX_CODE_LENGTH => format!("x{prefix}_{code}"),
             _ => format!("ov_{prefix}"),
         }
@@ -84,7 +94,11 @@ impl Cycle {
             if let Some(displacement) =
                 phase.displacement_from(shape).filter(|&by| may_move(law.topology, by))
             {
-                return Ok(Some(Self { motion: Motion { period, displacement }, phases }));
+                return Ok(Some(Self {
+                    motion: Motion { period, displacement },
+                    phases,
+                    is_isotropic: law.rule.is_isotropic(),
+                }));
             }
             cells += phase.len();
             if phase.is_empty() || cells > MAX_PHASE_CELLS {
@@ -130,6 +144,20 @@ impl<'a, 'w> Laboratory<'a, 'w> {
         Ok(evolution)
     }
 
+    /// The first generation at which something `holds` that does so for ever after, and is known to at `latest`.
+    pub fn first_age_where(
+        &mut self,
+        mut latest: u64,
+        holds: impl Fn(&mut Evolution, &mut Self) -> Result<bool, EngineError>,
+    ) -> Result<u64, EngineError> {
+        let mut earliest = 0;
+        while earliest < latest {
+            let middle = u64::midpoint(earliest, latest);
+            if holds(&mut self.replay(middle)?, self)? { latest = middle } else { earliest = middle + 1 }
+        }
+        Ok(latest)
+    }
+
     /// How `shape` repeats when it is alone on the plane, moved so that its bounds start at (0, 0).
     pub fn alone(&mut self, shape: &Shape, longest: u64) -> Result<Option<Rc<Cycle>>, EngineError> {
         let shape = shape.at_origin();
@@ -169,14 +197,7 @@ impl<'a, 'w> Laboratory<'a, 'w> {
     pub fn whole_or_motion(&mut self, shape: &Shape, motion: Motion) -> Result<Object, EngineError> {
         let is_small = motion.period.saturating_mul(shape.len() as u64) <= MAX_PHASE_CELLS as u64 / 2;
         let measured = if is_small { self.whole(shape, motion.period)? } else { None };
-        Ok(measured.unwrap_or(Object {
-            motion,
-            population: None,
-            heat: None,
-            volatility: None,
-            apgcode: None,
-            name: None,
-        }))
+        Ok(measured.unwrap_or(Object::unmeasured(motion)))
     }
 
     /// The measures of the whole pattern, which is known to repeat within `longest` generations.

@@ -9,7 +9,6 @@ use super::object::Cycle;
 
 /// The first phase of each part.
 pub(super) fn parts(cycle: &Cycle, rule: &Rule) -> Vec<Shape> {
-    let Rule::Totalistic(rule) = rule;
     let period = cycle.phases.len();
     // Every cell of every phase has a number. The phase after the last is the first again, moved.
     let mut count = 0;
@@ -22,15 +21,15 @@ pub(super) fn parts(cycle: &Cycle, rule: &Rule) -> Vec<Shape> {
 
     let mut groups = UnionFind::<usize>::new(count);
     let square = |(x, y)| Rect::new(x, y, 1, 1).grown(1).squares(1);
-    // For each place that is dead and stays so, the cells that touch it.
-    let mut barren: Vec<Vec<usize>> = Vec::new();
+    // For each place that is dead and stays so, the 3 × 3 cells around it.
+    let mut barren: Vec<Vec<Option<usize>>> = Vec::new();
     for [now, next] in numbers.array_windows() {
         let places: Shape = now.keys().flat_map(|&cell| square(cell)).collect();
         for place in places.iter() {
-            let around: Vec<usize> = square(place).filter_map(|near| now.get(&near).copied()).collect();
+            let around: Vec<_> = square(place).map(|near| now.get(&near).copied()).collect();
             // A cell belongs with the cells that it touches, and with those that it comes from.
             for own in now.get(&place).into_iter().chain(next.get(&place)) {
-                around.iter().for_each(|&other| _ = groups.union(*own, other));
+                around.iter().flatten().for_each(|&other| _ = groups.union(*own, other));
             }
             if !now.contains_key(&place) && !next.contains_key(&place) {
                 barren.push(around);
@@ -42,9 +41,14 @@ pub(super) fn parts(cycle: &Cycle, rule: &Rule) -> Vec<Shape> {
     let mut merged = true;
     while std::mem::take(&mut merged) {
         for around in &barren {
-            let own = |cell: &usize| around.iter().filter(|other| groups.equiv(*cell, **other)).count();
-            if around.iter().any(|cell| rule.fate(own(cell)).lives(false)) {
-                around.iter().for_each(|&other| merged |= groups.union(around[0], other));
+            let gives_birth = |&cell: &usize| {
+                let is_own = |dx, dy| {
+                    around[(3 * dy + dx + 4) as usize].is_some_and(|other| groups.equiv(cell, other))
+                };
+                rule.next_state((0, 0), false, &|dx, dy| is_own(dx, dy).into()) == 1
+            };
+            if let Some(cell) = around.iter().flatten().copied().find(gives_birth) {
+                around.iter().flatten().for_each(|&other| merged |= groups.union(cell, other));
             }
         }
     }

@@ -7,7 +7,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Branch, NodeId, Pattern, Tree};
+use super::{Branch, NodeId, Pattern, Tree, widened};
 use crate::{Block, Memory, OutOfMemory, Point};
 
 /// A (column, row) in the grid of one level's nodes.
@@ -34,6 +34,17 @@ impl PatternBuilder {
         assert!((2..=256).contains(&states), "a cell has 2 to 256 states");
         let planes = (states - 1).ilog2() as usize + 1;
         Self { planes, places: IndexSet::default(), leaves: vec![Block::EMPTY; planes], latest: 0, memory }
+    }
+
+    /// Makes room for cells in this state.
+    pub fn allow(&mut self, state: u8) -> Result<(), OutOfMemory> {
+        let planes = state.max(1).ilog2() as usize + 1;
+        if planes > self.planes {
+            Self::admit_leaves(self.memory, planes + self.planes, self.places.len() as u64)?;
+            self.leaves = widened(&self.leaves, self.planes, planes);
+            self.planes = planes;
+        }
+        Ok(())
     }
 
     /// Adds cells side by side, from (x, y) to the right.
@@ -162,9 +173,5 @@ fn parents(children: &[(Place, NodeId)]) -> (Vec<Branch>, Vec<(Place, NodeId)>) 
 /// One bit of each of 32 bytes, packed into a word.
 #[inline]
 fn gather_bit(bytes: &[u8; 32], bit: usize) -> u32 {
-    // The multiplication moves the lowest bit of byte n to bit 56 + n.
-    let gather = |eight| {
-        ((u64::from_le_bytes(eight) >> bit) & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
-    };
-    u32::from_le_bytes(std::array::from_fn(|n| (gather(bytes.as_chunks().0[n]) >> 56) as u8))
+    u32::from_le_bytes(std::array::from_fn(|n| Block::gather_bit(bytes.as_chunks().0[n], bit)))
 }

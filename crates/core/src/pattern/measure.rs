@@ -21,6 +21,14 @@ impl Pattern {
         self.tree.total(|live| (!live.is_empty()).into())
     }
 
+    /// The highest state that a cell is in.
+    pub fn highest_state(&self) -> u8 {
+        match self.tree.planes {
+            1 => (!self.is_empty()).into(),
+            _ => self.leaves().map(|planes| Block::FULL.highest_state(planes)).max().unwrap_or(0),
+        }
+    }
+
     /// The smallest box around the live cells, if there are any.
     pub fn bounds(&self) -> Option<Bounds> {
         bounds_of(self)

@@ -41,6 +41,12 @@ impl Tree {
     }
 }
 
+/// Leaves of `from` planes each, with empty ones added to make `to`.
+fn widened(leaves: &[Block], from: usize, to: usize) -> Vec<Block> {
+    let empty = std::iter::repeat_n(Block::EMPTY, to - from);
+    leaves.chunks(from).flat_map(|leaf| leaf.iter().copied().chain(empty.clone())).collect()
+}
+
 /// Cells in up to 256 states, anywhere on the plane. Cloning and moving one is cheap.
 ///
 /// ```

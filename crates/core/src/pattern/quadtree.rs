@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use num_bigint::BigInt;
 
-use super::{Branch, NodeId, Pattern, Tree};
+use super::{Branch, NodeId, Pattern, Tree, widened};
 use crate::{Block, Point};
 
 /// A tree of squares. A leaf has height 0 and is 32 cells wide, and each height doubles that. At every height, the
@@ -62,6 +62,33 @@ impl Pattern {
     /// The nodes of each height from 1 up, in the order of their ids.
     pub fn levels(&self) -> &[Vec<Branch>] {
         &self.tree.levels
+    }
+
+    /// The two-state pattern of the cells that are in an odd state.
+    pub fn odd_cells(&self) -> Self {
+        self.with_leaves(|planes| planes[..1].into())
+    }
+
+    /// Less the cells in this state or a higher one.
+    pub fn below_state(&self, states: u16) -> Self {
+        self.with_leaves(|planes| {
+            let mut kept = Block::EMPTY;
+            (1..states.min(1 << planes.len()))
+                .for_each(|state| kept |= Block::with_state(planes, state as u8));
+            planes.iter().map(|&plane| plane & kept).collect()
+        })
+    }
+
+    fn with_leaves(&self, changed: impl Fn(&[Block]) -> Vec<Block>) -> Self {
+        let mut builder = TreeBuilder::with_planes(1);
+        let mut ids: Vec<_> = self.leaves().map(|planes| builder.add_leaf(&changed(planes))).collect();
+        for (height, level) in (1..).zip(self.levels()) {
+            ids = level
+                .iter()
+                .map(|branch| builder.add_branch(height, branch.map(|child| ids[child as usize])))
+                .collect();
+        }
+        builder.finish(ids[self.tree.root as usize], self.levels().len(), self.origin.clone())
     }
 
     /// The same cells in a tree whose south-east quarter starts at `centre`. It may hold equal nodes twice.
@@ -141,12 +168,17 @@ impl TreeBuilder {
         Self(Tree { planes, leaves: vec![Block::EMPTY; planes], levels: Vec::new(), root: 0 })
     }
 
-    /// Adds a leaf, and gives its id.
+    /// Adds a leaf with any number of planes, and gives its id.
     pub fn add_leaf(&mut self, planes: &[Block]) -> NodeId {
         if Block::union(planes).is_empty() {
             return 0;
         }
+        if planes.len() > self.0.planes {
+            self.0.leaves = widened(&self.0.leaves, self.0.planes, planes.len());
+            self.0.planes = planes.len();
+        }
         self.0.leaves.extend_from_slice(planes);
+        self.0.leaves.extend(std::iter::repeat_n(Block::EMPTY, self.0.planes - planes.len()));
         (self.0.leaves.len() / self.0.planes - 1) as NodeId
     }
 

@@ -91,8 +91,6 @@ fn runs_in_row(planes: &[Block], row: usize) -> impl Iterator<Item = (i64, i64, 
         let start = (starts != 0).then(|| starts.trailing_zeros())?;
         let length = ends.trailing_zeros() - start;
         (starts, ends) = (starts & (starts - 1), ends & (ends - 1));
-        let state =
-            planes.iter().rev().fold(0, |state, plane| state << 1 | (plane.0[row] >> start & 1) as u8);
-        Some((start.into(), length.into(), state))
+        Some((start.into(), length.into(), Block::state_at(planes, start.into(), row as i64)))
     })
 }

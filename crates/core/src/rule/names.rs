@@ -1,9 +1,11 @@
 //! The names of well-known rules.
 
+use super::notation::before_ending;
+use super::table::BUILT_IN;
 use super::{Rule, RuleError, quoted};
 use crate::{closest_name, simplified_name};
 
-/// A rule's usual name comes before its others.
+/// A rule's usual name comes before its others. Each rule is spelt as [`spelling`] does.
 const NAMES: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
     ("Conway", "B3/S23"),
@@ -46,26 +48,84 @@ const NAMES: &[(&str, &str)] = &[
     ("Stains", "B3678/S235678"),
     ("Vote", "B5678/S45678"),
     ("Walled Cities", "B45678/S2345"),
+    ("AntiLife", "B0123478/S01234678"),
+    ("tlife", "B3/S2-i34q"),
+    ("Just Friends", "B2-a/S12"),
+    ("LeapLife", "B2n3/S23-q"),
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("Banners", "2367/3457/5"),
+    ("Bloomerang", "234/34678/24"),
+    ("Caterpillars", "124567/378/4"),
+    ("Fireworks", "2/13/21"),
+    ("Frogs", "12/34/3"),
+    ("Lava", "12345/45678/8"),
+    ("Sticks", "3456/2/6"),
+    ("Transers", "345/26/5"),
+    ("Bosco's Rule", "R5,C0,S33-57,B34-45"),
+    ("Bosco", "R5,C0,S33-57,B34-45"),
+    ("Bugs", "R5,C0,S33-57,B34-45"),
+    ("Bugsmovie", "R10,C0,S122-211,B123-170"),
+    ("Globe", "R8,C0,S163-223,B74-252"),
+    ("Majority", "R4,C0,S40-80,B41-81"),
+    ("Waffle", "R7,C0,S99-199,B75-170"),
 ];
 
+/// The families of Golly that are left out, each with the endings of its rules' names.
+const UNSUPPORTED: [(&str, &[&str]); 3] =
+    [("JvN", &["JvN29", "Nobili32", "Hutton32"]), ("Super", &["Super"]), ("Investigator", &["Investigator"])];
+
+fn spelling(rule: &Rule) -> String {
+    if let Rule::Larger(rule) = rule { rule.hrot().into() } else { rule.to_string() }
+}
+
+pub(super) fn of(rule: &Rule) -> impl Iterator<Item = &'static str> + use<> {
+    let spelling = spelling(rule);
+    NAMES.iter().filter(move |entry| entry.1 == spelling).map(|entry| entry.0)
+}
+
 pub(super) fn all() -> impl Iterator<Item = (&'static str, Rule)> {
-    NAMES.iter().map(|(name, table)| (*name, Rule::Totalistic(table.parse().expect("the table is valid"))))
+    every_name().filter_map(|name| Some((name, find(name)?)))
 }
 
-pub(super) fn look_up(text: &str) -> Option<Rule> {
-    let wanted = simplified_name(text);
-    all().find(|(name, _)| simplified_name(name) == wanted).map(|(_, rule)| rule)
+fn every_name() -> impl Iterator<Item = &'static str> {
+    NAMES.iter().map(|entry| entry.0).chain(BUILT_IN.iter().map(|entry| entry.0))
 }
 
-/// The error for text that was meant as a name, or nothing if it looks more like lists of counts.
-pub(super) fn misspelt(text: &str) -> Option<RuleError> {
-    let wanted = simplified_name(text);
-    if text.contains('/') || !wanted.get(..3)?.chars().all(char::is_alphabetic) {
+fn find(name: &str) -> Option<Rule> {
+    let wanted = simplified_name(name);
+    let spelt_out = NAMES.iter().find(|entry| simplified_name(entry.0) == wanted);
+    let table = || {
+        BUILT_IN
+            .iter()
+            .find(|entry| simplified_name(entry.0) == wanted)
+            .map(|entry| Rule::Table(entry.1.clone()))
+    };
+    spelt_out.map(|entry| Rule::from_notation(entry.1).expect("it is valid")).or_else(table)
+}
+
+/// The rule that a text names, or why there is none. It gives nothing for text that looks more like a notation.
+pub(super) fn look_up(text: &str) -> Option<Result<Rule, RuleError>> {
+    if let Some(rule) = find(text) {
+        return Some(Ok(rule));
+    }
+    if let Some(base) = before_ending(text, "History").and_then(find) {
+        return Some(base.with_history(text));
+    }
+    let refuse = |problem: String, help: String| Some(Err(RuleError { problem, help, span: 0..text.len() }));
+    let is_of = |endings: &[&str]| endings.iter().any(|ending| before_ending(text, ending).is_some());
+    if let Some((family, _)) = UNSUPPORTED.into_iter().find(|family| is_of(family.1)) {
+        let problem = format!("{} is one of Golly's {family} rules, which are not supported", quoted(text));
+        return refuse(problem, "run it in Golly, or give the rule as a .rule file".into());
+    }
+    let start = simplified_name(text).get(..3)?.to_owned();
+    let is_word = start.chars().all(char::is_alphabetic) && !text.trim_start().starts_with("MAP");
+    if text.contains(['/', ',']) || !is_word {
         return None;
     }
-    let help = match closest_name(text, NAMES.iter().map(|entry| entry.0)) {
+    let help = match closest_name(text, every_name()) {
         Some(name) => format!("did you mean {name}?"),
-        None => "only two-state birth/survival rules are supported; write one as in B3/S23".into(),
+        None => "write the rule out, as in B3/S23, or give its .rule file".into(),
     };
-    Some(RuleError { problem: format!("no rule is called {}", quoted(text)), help, span: 0..text.len() })
+    refuse(format!("no rule is called {}", quoted(text)), help)
 }

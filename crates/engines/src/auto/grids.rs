@@ -39,18 +39,19 @@ const INSTRUCTION_TIME: f64 = 0.2e-9;
 pub(super) const BYTES_PER_BLOCK: f64 = 2500.0;
 
 /// About what a generation would take, for a pattern that has cells in this many blocks and changes in this many.
-pub(super) fn seconds_per_generation(occupied: f64, restless: f64, law: &Law, settings: &Settings) -> f64 {
+pub(super) fn seconds_per_generation(occupied: f64, restless: f64, law: &Law, kernel: &Kernel) -> f64 {
     // A block is seen from all of its cells, and is called restless for a change among those in its middle.
-    let awake_tiles = (2.0 * restless).min(occupied) * (Block::SIDE as f64 / Chunk::TILE_SIDE as f64).powi(2);
+    // Samples miss a lone ant, so one is taken to be there.
+    let awake_tiles =
+        (2.0 * restless).max(1.0).min(occupied) * (Block::SIDE as f64 / Chunk::TILE_SIDE as f64).powi(2);
     let workload = Workload { extent: Rect::EMPTY, awake_tiles, blocks: occupied };
-    let cost_per_cell = Kernel::new(&law.rule, settings.instructions).cost_per_cell();
-    INSTRUCTION_TIME * (PASS_OVERHEAD + Choice::Tiles.cost(&workload, law, cost_per_cell))
+    INSTRUCTION_TIME * (PASS_OVERHEAD + Choice::Tiles.cost(&workload, law, kernel))
 }
 
 pub(crate) struct Grids {
     current: Current,
     settings: Settings,
-    cost_per_cell: f64,
+    kernel: Kernel,
     /// Generations since the start or the last edit. Patterns change fastest when young, so reviews get rarer.
     age: u64,
     since_review: u64,
@@ -85,12 +86,13 @@ impl Choice {
     }
 
     /// What one generation of this workload costs.
-    fn cost(self, workload: &Workload, law: &Law, cost_per_cell: f64) -> f64 {
+    fn cost(self, workload: &Workload, law: &Law, kernel: &Kernel) -> f64 {
+        let (cost_per_cell, planes) = (kernel.cost_per_cell(), kernel.planes() as f64);
         match self {
             Self::Dense => {
                 let stepped = reach(workload.extent, 16, law.topology).grown(24);
                 let cells = stepped.width() as f64 * stepped.height() as f64;
-                cells * (cost_per_cell + DENSE_OVERHEAD) + PASS_OVERHEAD
+                cells * (cost_per_cell + planes * DENSE_OVERHEAD) + PASS_OVERHEAD
             }
             Self::Tiles => {
                 let board = law.topology;
@@ -99,7 +101,7 @@ impl Choice {
                 let on_edge = (share(board.width()) + share(board.height())).min(1.0);
                 let edge = if board.edges() == Edges::Joined { SEAM_OVERHEAD } else { DEAD_EDGE_OVERHEAD };
                 workload.awake_tiles
-                    * (Block::SIDE.pow(2) as f64 * cost_per_cell + TILE_OVERHEAD + on_edge * edge)
+                    * (Block::SIDE.pow(2) as f64 * cost_per_cell + planes * (TILE_OVERHEAD + on_edge * edge))
             }
         }
     }
@@ -107,23 +109,18 @@ impl Choice {
 
 impl Grids {
     pub fn new(universe: &Universe, settings: &Settings) -> Result<Self, EngineError> {
-        let cost_per_cell = Kernel::new(&universe.law().rule, settings.instructions).cost_per_cell();
+        let kernel = settings.kernel(universe.law())?;
         // Nothing has been stepped yet, so every block counts as busy.
         let blocks = universe.pattern().block_count().to_f64().unwrap_or(f64::INFINITY);
         let awake_tiles = blocks * (Block::SIDE as f64 / Chunk::TILE_SIDE as f64).powi(2);
         let workload = Workload { extent: anchor(universe)?.1, awake_tiles, blocks };
-        let cost = |choice: Choice| choice.cost(&workload, universe.law(), cost_per_cell);
-        let choice = if cost(Choice::Dense) < cost(Choice::Tiles) { Choice::Dense } else { Choice::Tiles };
+        let cost = |choice: Choice| choice.cost(&workload, universe.law(), &kernel);
+        // Where cells are looked up, guessing that wrongly would cost too much.
+        let is_dense = cost(Choice::Dense) < cost(Choice::Tiles) && !kernel.looks_cells_up();
+        let choice = if is_dense { Choice::Dense } else { Choice::Tiles };
         let current =
             choice.start(universe, settings).or_else(|_| choice.other().start(universe, settings))?;
-        Ok(Self {
-            current,
-            settings: settings.clone(),
-            cost_per_cell,
-            age: 0,
-            since_review: 0,
-            full_at: None,
-        })
+        Ok(Self { current, settings: settings.clone(), kernel, age: 0, since_review: 0, full_at: None })
     }
 
     pub fn engine(&self) -> &dyn Engine {
@@ -156,9 +153,9 @@ impl Grids {
 
     /// Whether the other engine would repay the move within `horizon` generations.
     fn move_pays(&self, workload: &Workload, horizon: f64) -> bool {
-        let cost = |choice: Choice| choice.cost(workload, self.engine().law(), self.cost_per_cell);
+        let cost = |choice: Choice| choice.cost(workload, self.engine().law(), &self.kernel);
         let saving = cost(self.choice()) - HYSTERESIS * cost(self.choice().other());
-        saving * horizon > workload.blocks * MOVE_COST
+        saving * horizon > workload.blocks * MOVE_COST * self.kernel.planes() as f64
     }
 
     /// Moves the pattern to the other engine, and says whether that had room for it.
@@ -195,7 +192,11 @@ impl Grids {
             // A caller who takes short steps is likely to take as many again.
             let horizon = if *left > interval.into() { left.to_f64() } else { self.age.to_f64() };
             let horizon = horizon.unwrap_or(f64::INFINITY);
-            if self.gauge().workload().is_some_and(|workload| self.move_pays(&workload, horizon)) {
+            if self
+                .gauge()
+                .workload(self.engine().generation().bit(0))
+                .is_some_and(|workload| self.move_pays(&workload, horizon))
+            {
                 self.switch();
             }
         }

@@ -16,8 +16,7 @@ use num_traits::Zero;
 
 use self::grids::Grids;
 use self::trial::{Ledger, Trial, float};
-use crate::Settings;
-use crate::hashlife::HashLife;
+use crate::{Settings, hashlife};
 
 /// HashLife is not tried for fewer generations at a time than this.
 const LEAST_TRIAL: u32 = 64;
@@ -41,7 +40,7 @@ fn is_repetitive(pattern: &Pattern) -> bool {
 impl Current {
     fn start(universe: &Universe, settings: &Settings, hashed: bool) -> Result<Self, EngineError> {
         Ok(match hashed {
-            true => Self::Hashed(Trial::of(HashLife::new(universe, settings)?).into()),
+            true => Self::Hashed(Trial::of(hashlife::start(universe, settings)?).into()),
             false => Self::Grids(Grids::new(universe, settings)?.into()),
         })
     }
@@ -50,7 +49,9 @@ impl Current {
 impl Auto {
     pub fn new(universe: &Universe, settings: &Settings) -> Result<Self, EngineError> {
         let (began, is_plane) = (Instant::now(), universe.law().topology == Topology::INFINITE);
-        let hashed = is_plane && is_repetitive(universe.pattern());
+        // Where cells are looked up one by one, remembering nearly always pays.
+        let hashed = is_plane
+            && (is_repetitive(universe.pattern()) || settings.kernel(universe.law())?.looks_cells_up());
         let current = Current::start(universe, settings, hashed)
             .or_else(|error| Current::start(universe, settings, !hashed).or(Err(error)))?;
         let ledger = Ledger::after(began.elapsed().as_secs_f64());
@@ -60,7 +61,7 @@ impl Auto {
     fn engine(&self) -> &dyn Engine {
         match &self.current {
             Current::Grids(grids) => grids.engine(),
-            Current::Hashed(trial) => &trial.engine,
+            Current::Hashed(trial) => trial.engine.as_ref(),
         }
     }
 

@@ -7,17 +7,21 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use lifeloom_core::{BigUint, Engine, EngineError, Watcher};
+use lifeloom_core::{BigUint, EngineError, Watcher};
 use num_traits::ToPrimitive;
 
 use super::grids::{BYTES_PER_BLOCK, seconds_per_generation};
 use crate::Settings;
-use crate::hashlife::HashLife;
+use crate::hashlife::Leaping;
 
 /// The stake is this share of the geometric mean of the time spent and the whole time on the grids.
 const STAKE: f64 = 0.18;
 /// Below this stake, HashLife would not get going.
 const LEAST_STAKE: f64 = 300e-6;
+/// With small leaves HashLife starts slowly, because it has to learn even the smallest squares, and it goes on getting
+/// better. So it has this much time to begin with, and may be this many times as slow as the grids.
+const LEARNING_TIME: f64 = 0.04;
+const LEARNING_FACTOR: f64 = 2.5;
 /// What it takes to move a block of cells into a grid or out of one.
 const MOVE_TIME: f64 = 0.5e-6;
 /// StreamLife needs this share of HashLife's new nodes to be streams that pass each other.
@@ -65,18 +69,20 @@ impl Ledger {
 
 /// HashLife, and how it is doing.
 pub(super) struct Trial {
-    pub engine: HashLife,
+    pub engine: Box<dyn Leaping>,
     /// The time by which it is behind the grids.
     behind: f64,
     /// The time for each generation of its last leap.
     rate: f64,
     /// What the grids really took, as a share of what was estimated for them when the trial began.
     correction: Option<f64>,
+    /// The age before the last leap, the leaves that the pattern covered then, and the estimate for the grids.
+    earlier: Option<[f64; 3]>,
 }
 
 impl Trial {
-    pub fn of(engine: HashLife) -> Self {
-        Self { engine, behind: 0.0, rate: f64::MAX, correction: None }
+    pub fn of(engine: Box<dyn Leaping>) -> Self {
+        Self { engine, behind: 0.0, rate: f64::MAX, correction: None, earlier: None }
     }
 
     /// Takes a leap unless that loses the stake, and says whether it is lost.
@@ -90,13 +96,19 @@ impl Trial {
         let (began, now, generations) =
             (Instant::now(), self.engine.generation().clone(), float(&self.engine.next_leap(left)));
         let (occupied, restless) = self.engine.occupied_and_restless_leaves();
-        let estimate = seconds_per_generation(occupied, restless, self.engine.law(), settings);
+        let estimate = seconds_per_generation(occupied, restless, self.engine.law(), self.engine.kernel());
+        let is_learning = self.engine.kernel().looks_cells_up() && ledger.lost == 0.0;
         let rate = estimate
+            * if is_learning { LEARNING_FACTOR } else { 1.0 }
             * *self.correction.get_or_insert(ledger.rate.map_or(1.0, |rate| (rate / estimate).min(2.0)));
-        let (on_grids, fits) =
-            (rate * generations, occupied * BYTES_PER_BLOCK < settings.memory.bytes().min(1 << 40) as f64);
+        let (on_grids, fits) = (
+            rate * generations * self.swelling([ledger.age, occupied, estimate], generations),
+            occupied * BYTES_PER_BLOCK * (self.engine.kernel().planes() as f64)
+                < settings.memory.bytes().min(1 << 40) as f64,
+        );
         let stake = if fits {
-            ledger.stake(rate, float(left)).max(0.0) + 2.0 * MOVE_TIME * occupied
+            ledger.stake(rate, float(left)).max(if is_learning { LEARNING_TIME } else { 0.0 })
+                + 2.0 * MOVE_TIME * occupied
         } else {
             f64::MAX
         };
@@ -127,14 +139,21 @@ impl Trial {
         Ok(time > allowed)
     }
 
+    /// How many times dearer than now the next generations would be on the grids, if the pattern goes on growing.
+    fn swelling(&mut self, now @ [age, ..]: [f64; 3], generations: f64) -> f64 {
+        let Some(earlier) = self.earlier.replace(now).filter(|earlier| 1.5 * earlier[0] < age) else {
+            return 1.0;
+        };
+        let [older, larger, dearer] =
+            [0, 1, 2].map(|measure| ((now[measure] + 1e-12) / (earlier[measure] + 1e-12)).ln());
+        (1.0 + generations / (2.0 * age)).min(4.0).powf((larger.min(dearer) / older).clamp(0.0, 2.0))
+    }
+
     /// Longer leaps usually cost less for each generation. Where they do not, streams may be why.
     fn consider_streams(&mut self, rate: f64, left: f64, spent: f64) {
         let is_stuck =
             rate > 0.6 * std::mem::replace(&mut self.rate, rate) && rate * left > STREAMS_PAY_BACK * spent;
-        if is_stuck
-            && self.engine.name() != "streams"
-            && self.engine.share_of_opposed_streams() > OPPOSED_STREAMS
-        {
+        if is_stuck && self.engine.share_of_opposed_streams() > OPPOSED_STREAMS {
             self.engine.with_streams(true);
         }
     }

@@ -1,6 +1,6 @@
 //! A rectangle of cells, one bit each.
 
-use lifeloom_core::{Block, Rect};
+use lifeloom_core::{Block, Image, Rect};
 
 /// Columns of 64 cells from left to right, each a word for every row. Bits past the right edge are 0.
 #[derive(Default)]
@@ -56,6 +56,27 @@ impl Bitmap {
         }
     }
 
+    /// Like [`Self::read_into`], for the cells in `live` as they are seen in a copy of the board.
+    #[inline(always)]
+    pub fn read_image_into(&self, image: Image, live: Rect, x: i64, y: i64, out: &mut [u64]) {
+        match image.plain_shift() {
+            Some((dx, dy)) => self.read_into(x - dx, y - dy, out),
+            None => self.read_turned_into(image, live, x, y, out),
+        }
+    }
+
+    #[inline(never)]
+    fn read_turned_into(&self, image: Image, live: Rect, x: i64, y: i64, out: &mut [u64]) {
+        let wanted = image.rect(live).shifted(-x, -y).intersection(Rect::new(0, 0, 64, out.len() as i64));
+        for (dx, dy) in
+            wanted.squares(Block::SIDE).map(|(column, row)| (column * Block::SIDE, row * Block::SIDE))
+        {
+            let source = image.inverse().rect(Block::area(x + dx, y + dy));
+            let block = image.block(&self.blocks(source.left, source.top)[0]);
+            out[dy as usize..].iter_mut().zip(block.0).for_each(|(out, row)| *out |= u64::from(row) << dx);
+        }
+    }
+
     /// The two squares of cells side by side from (x, y).
     pub fn blocks(&self, x: i64, y: i64) -> [Block; 2] {
         let mut rows = [0; 32];
@@ -81,8 +102,15 @@ impl Bitmap {
         }
     }
 
-    pub fn population(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+    /// The number of cells that are set in any of these planes, which have one area.
+    pub fn population(planes: &[Self]) -> u64 {
+        let count = |word: u64| u64::from(word.count_ones());
+        match planes {
+            [only] => only.words.iter().copied().map(count).sum(),
+            _ => (0..planes[0].words.len())
+                .map(|at| count(planes.iter().fold(0, |any, plane| any | plane.words[at])))
+                .sum(),
+        }
     }
 
     /// The smallest rectangle around the live cells. It looks at little but the empty margin.

@@ -1,6 +1,7 @@
 //! Garbage collection. The nodes that stay slide down in their order, so all ids change and no holes are left.
 
-use super::store::{Branch, Cells, Id, LEAF, Store, UNKNOWN};
+use super::cells::Cells;
+use super::store::{Branch, Id, LEAF, Store, UNKNOWN};
 
 /// A set of nodes, which numbers its members in their order. The empty node is always in it.
 pub(super) struct Marks {

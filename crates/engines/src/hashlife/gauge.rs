@@ -2,22 +2,24 @@
 
 use std::ops::ControlFlow;
 
-use lifeloom_core::{Edges, Quadtree, Rect};
-use lifeloom_kernels::Fence;
+use lifeloom_core::{Block, Edges, Quadtree, Rect};
+use lifeloom_kernels::{Fence, Sheet};
 
 use super::HashLife;
-use super::store::{Cells, Id, LEAF};
+use super::cells::Cells;
+use super::store::{Id, LEAF};
 
 const SAMPLES: usize = 128;
 
 impl<C: Cells> HashLife<C> {
-    /// About how many leaves the pattern covers, and in how many of them cells are changing.
+    /// The occupied leaves and the restless ones.
     ///
     /// This is Knuth's estimate: a random way down stands for as many leaves as there were ways to choose from.
-    pub fn occupied_and_restless_leaves(&self) -> (f64, f64) {
+    pub(super) fn sample_leaves(&self) -> (f64, f64) {
         let (mut random, fence) =
             (fastrand::Rng::with_seed(0), Fence { inside: Rect::EVERYWHERE, edges: Edges::Dead });
         let (mut occupied, mut restless) = (0.0, 0.0);
+        let (mut sheet, mut planes) = (Sheet::default(), vec![Block::EMPTY; self.kernel.planes()]);
         for _ in (0..SAMPLES).filter(|_| self.tree.root != 0) {
             let (mut node, mut weight) = (self.tree.root, 1.0);
             for height in (1..=self.tree.height).rev() {
@@ -38,13 +40,15 @@ impl<C: Cells> HashLife<C> {
                 (node, weight) = (children[chosen], weight * total / shares[chosen]);
             }
             occupied += weight;
-            restless += if self.kernel.is_restless(&self.tree.live(node), &fence) { weight } else { 0.0 };
+            self.tree.store.read_block(node, &mut planes);
+            let is_restless = self.kernel.is_restless(&mut sheet, &planes, fence, self.generation.bit(0));
+            restless += if is_restless { weight } else { 0.0 };
         }
         (occupied / SAMPLES as f64, restless / SAMPLES as f64)
     }
 
     /// The share of the newest nodes, of 128 to 512 cells a side, that only hold streams going both ways.
-    pub fn share_of_opposed_streams(&mut self) -> f64 {
+    pub(super) fn sample_streams(&mut self) -> f64 {
         let count = self.tree.store.branches.items.len() as Id;
         let mut random = fastrand::Rng::with_seed(0);
         let newest =

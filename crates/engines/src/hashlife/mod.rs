@@ -1,7 +1,7 @@
 //! HashLife, after Bill Gosper: a quadtree that stores equal squares once, and remembers each one's future.
 //!
-//! Its time goes into cache misses, so nodes are few and large. A leaf is 32 × 32 cells, and the kernel takes a square
-//! of four through 16 generations in registers.
+//! Its time goes into cache misses, so nodes are few and large. For most rules a leaf is 32 × 32 cells, and the kernel
+//! takes a square of four through 16 generations in registers; `cells` has the kinds of leaf.
 //!
 //! - `store` has the nodes, in an `interner` on `pages`, and `collect` drops those that are not needed.
 //! - `recursion` finds a node's future, and `streams` does so for two layers at once.
@@ -10,6 +10,7 @@
 //! When memory runs out, the recursion unwinds and names the nodes that it was working on. Those are kept, and the
 //! leap is begun again. So the recursion itself never has to look out for the collector.
 
+mod cells;
 mod collect;
 mod gauge;
 mod interner;
@@ -27,12 +28,13 @@ use lifeloom_core::{
     BigUint, Block, Bounds, Engine, EngineError, Frame, Law, Memory, Point, Topology, Universe, Viewport,
     Watcher, bounds_of,
 };
-use lifeloom_kernels::{Kernel, Leaf};
+use lifeloom_kernels::{Kernel, Leaf, Sheet, SmallLeaf};
 use num_traits::Zero;
 
+use self::cells::Cells;
 use self::collect::Marks;
-use self::recursion::{Halt, Leap, Steps};
-use self::store::{Cells, Id};
+use self::recursion::{FROM_ODD, Halt, Leap, Steps};
+use self::store::Id;
 use self::streams::{Pair, Streams};
 use self::tree::Tree;
 use crate::Settings;
@@ -48,13 +50,53 @@ const SLOW_LEAP: Duration = Duration::from_secs(2);
 /// A leap that fills the memory this often keeps forgetting what it needs, and may never end. A shorter one needs less.
 const MOST_COLLECTIONS: u32 = 64;
 
-pub(crate) struct HashLife<C = Leaf> {
+/// HashLife over any number of planes, as `auto` steers it.
+pub(crate) trait Leaping: Engine {
+    fn kernel(&self) -> &Kernel;
+
+    fn set_memory(&mut self, memory: Memory);
+
+    /// Turns StreamLife on or off. What has been learnt is kept. It stays off for more states than two, and for a rule
+    /// that strobes.
+    fn with_streams(&mut self, wanted: bool);
+
+    /// The generations of the next leap, when `left` are still to go.
+    fn next_leap(&self, left: &BigUint) -> BigUint;
+
+    /// Takes the next leap, or else stays where it is. That is no error if the next will be shorter.
+    fn leap(&mut self, left: &BigUint, poll: &mut dyn FnMut() -> ControlFlow<()>) -> Result<(), EngineError>;
+
+    /// About how many leaves the pattern covers, and in how many of them cells are changing.
+    fn occupied_and_restless_leaves(&self) -> (f64, f64);
+
+    /// The share of the newest nodes that only hold streams going both ways. It is 0 unless StreamLife is off and
+    /// could be on.
+    fn share_of_opposed_streams(&mut self) -> f64;
+}
+
+/// HashLife with the leaves that suit the rule.
+pub(crate) fn start(universe: &Universe, settings: &Settings) -> Result<Box<dyn Leaping>, EngineError> {
+    if universe.law().topology != Topology::INFINITE {
+        return Err(EngineError::NeedsPlane);
+    }
+    let kernel = settings.kernel(universe.law())?;
+    Ok(match kernel.planes() {
+        _ if kernel.looks_cells_up() => Box::new(HashLife::<SmallLeaf>::new(universe, settings, kernel)?),
+        1 => Box::new(HashLife::<[Leaf; 1]>::new(universe, settings, kernel)?),
+        2 => Box::new(HashLife::<[Leaf; 2]>::new(universe, settings, kernel)?),
+        3 | 4 => Box::new(HashLife::<[Leaf; 4]>::new(universe, settings, kernel)?),
+        _ => Box::new(HashLife::<[Leaf; 8]>::new(universe, settings, kernel)?),
+    })
+}
+
+struct HashLife<C> {
     tree: Tree<C>,
     /// Under StreamLife, the root as two layers.
     layers: Option<Pair>,
     streams: Streams,
     steps: Steps,
     kernel: Kernel,
+    sheet: Sheet,
     law: Law,
     generation: BigUint,
     memory: Memory,
@@ -66,18 +108,17 @@ pub(crate) struct HashLife<C = Leaf> {
 }
 
 impl<C: Cells> HashLife<C> {
-    pub fn new(universe: &Universe, settings: &Settings) -> Result<Self, EngineError> {
-        if universe.law().topology != Topology::INFINITE {
-            return Err(EngineError::NeedsPlane);
-        }
-        let memory = settings.memory.share(STORE_PERCENT);
-        memory.admit(universe.pattern().bytes() as u64, 2)?;
+    fn new(universe: &Universe, settings: &Settings, kernel: Kernel) -> Result<Self, EngineError> {
+        let (pattern, memory) = (universe.pattern(), settings.memory.share(STORE_PERCENT));
+        memory
+            .admit(pattern.bytes().max(pattern.leaves().len() * C::PLANES * size_of::<Block>()) as u64, 2)?;
         Ok(Self {
-            tree: Tree::of(universe.pattern()),
+            tree: Tree::of(pattern),
             layers: None,
             streams: Streams::default(),
             steps: Steps::default(),
-            kernel: Kernel::new(&universe.law().rule, settings.instructions),
+            kernel,
+            sheet: Sheet::default(),
             law: universe.law().clone(),
             generation: universe.generation().clone(),
             memory,
@@ -87,30 +128,49 @@ impl<C: Cells> HashLife<C> {
         })
     }
 
-    pub fn set_memory(&mut self, memory: Memory) {
+    fn can_have_streams(&self) -> bool {
+        C::PLANES == 1 && !self.kernel.strobes()
+    }
+
+    fn is_out_of_phase(&self) -> bool {
+        self.kernel.strobes() && self.generation.bit(0)
+    }
+}
+
+impl<C: Cells> Leaping for HashLife<C> {
+    fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    fn set_memory(&mut self, memory: Memory) {
         self.memory = memory.share(STORE_PERCENT);
     }
 
-    /// Turns StreamLife on or off. What has been learnt is kept.
-    pub fn with_streams(&mut self, wanted: bool) {
-        self.layers = wanted.then(|| self.layers.unwrap_or([self.tree.root, 0]));
+    fn with_streams(&mut self, wanted: bool) {
+        self.layers = (wanted && self.can_have_streams()).then(|| self.layers.unwrap_or([self.tree.root, 0]));
         if !wanted {
             self.streams = Streams::default();
         }
     }
 
-    /// The generations of the next leap, when `left` are still to go.
-    pub fn next_leap(&self, left: &BigUint) -> BigUint {
-        // A rest of less than a leap is taken along.
-        if left.bits() <= self.exponent + 1 { left.clone() } else { BigUint::from(1u32) << self.exponent }
+    fn occupied_and_restless_leaves(&self) -> (f64, f64) {
+        self.sample_leaves()
     }
 
-    /// Takes the next leap, or else stays where it is. That is no error if the next will be shorter.
-    pub fn leap(
-        &mut self,
-        left: &BigUint,
-        poll: &mut dyn FnMut() -> ControlFlow<()>,
-    ) -> Result<(), EngineError> {
+    fn share_of_opposed_streams(&mut self) -> f64 {
+        if self.can_have_streams() && self.layers.is_none() { self.sample_streams() } else { 0.0 }
+    }
+
+    fn next_leap(&self, left: &BigUint) -> BigUint {
+        match left.bits() {
+            _ if self.is_out_of_phase() => 1u32.into(),
+            // A rest of less than a leap is taken along.
+            bits if bits <= self.exponent + 1 => left.clone(),
+            _ => BigUint::from(1u32) << self.exponent,
+        }
+    }
+
+    fn leap(&mut self, left: &BigUint, poll: &mut dyn FnMut() -> ControlFlow<()>) -> Result<(), EngineError> {
         let (generations, began) = (self.next_leap(left), Instant::now());
         let mut roots = self.layers.unwrap_or([self.tree.root, 0]);
         let mut height = self.tree.height;
@@ -121,7 +181,9 @@ impl<C: Cells> HashLife<C> {
         }
         roots = roots.map(|root| self.tree.framed(root));
 
-        let Some((futures, work, collections)) = self.futures(roots, height + 1, &generations, poll)? else {
+        let Some((futures, work, collections)) =
+            self.futures(roots, height + 1 + C::DEPTH, &generations, poll)?
+        else {
             self.exponent = generations.bits().saturating_sub(4);
             return Ok(());
         };
@@ -149,7 +211,9 @@ impl<C: Cells> HashLife<C> {
         self.generation += generations;
         Ok(())
     }
+}
 
+impl<C: Cells> HashLife<C> {
     /// Runs the recursion, and collects garbage as often as that takes. It also gives the work and the number of
     /// collections, or else nothing if the leap is too long for the memory.
     fn futures(
@@ -159,8 +223,12 @@ impl<C: Cells> HashLife<C> {
         generations: &BigUint,
         poll: &mut dyn FnMut() -> ControlFlow<()>,
     ) -> Result<Option<(Pair, u64, u32)>, EngineError> {
-        let (remainders, mut work) = (self.steps.remainders(generations, height), 0);
-        let (mut held, mut collections) = (Vec::new(), 0);
+        let remainders = if self.is_out_of_phase() {
+            vec![FROM_ODD; height + 1]
+        } else {
+            self.steps.remainders(generations, height, C::GENERATIONS)
+        };
+        let (mut held, mut work, mut collections) = (Vec::new(), 0, 0);
         loop {
             if self.bytes() > self.limit() {
                 collections += 1;
@@ -177,7 +245,7 @@ impl<C: Cells> HashLife<C> {
                     self.memory.admit(u64::MAX, 1)?;
                 }
             }
-            let (is_layered, step) = (self.layers.is_some(), remainders[height]);
+            let (is_layered, step) = (C::PLANES == 1 && self.layers.is_some(), remainders[height]);
             let mut leap = self.begin(&remainders, poll);
             let futures = match is_layered {
                 true => leap.futures(&[roots], height, step).map(|pairs| pairs[0]),
@@ -199,7 +267,17 @@ impl<C: Cells> HashLife<C> {
     ) -> Leap<'a, C> {
         let (memory, store, streams, kernel) =
             (self.limit(), &mut self.tree.store, &mut self.streams, &self.kernel);
-        Leap { store, streams, kernel, remainders, memory, poll, work: 0, held: Vec::new() }
+        Leap {
+            store,
+            streams,
+            kernel,
+            sheet: &mut self.sheet,
+            remainders,
+            memory,
+            poll,
+            work: 0,
+            held: Vec::new(),
+        }
     }
 
     fn limit(&self) -> u64 {
@@ -256,6 +334,7 @@ impl<C: Cells> Engine for HashLife<C> {
     }
 
     fn write(&mut self, corner: &Point, mask: &Block, planes: &[Block]) -> Result<(), EngineError> {
+        self.law.rule.admit(mask.highest_state(planes))?;
         if self.bytes() > self.limit() {
             self.collect(&mut [0; 2], Vec::new())?;
         }
@@ -281,7 +360,7 @@ impl<C: Cells> Engine for HashLife<C> {
     }
 
     fn snapshot(&self) -> Universe {
-        Universe::new(self.tree.pattern(), self.law.clone(), self.generation.clone())
+        Universe::new(self.tree.pattern(self.kernel.planes()), self.law.clone(), self.generation.clone())
             .expect("the plane has room")
     }
 }

@@ -13,9 +13,10 @@ use std::ops::ControlFlow;
 use bytemuck::Pod;
 use foldhash::HashMap;
 use lifeloom_core::{BigUint, grandchildren, quarters_at};
-use lifeloom_kernels::Kernel;
+use lifeloom_kernels::{Kernel, Sheet, Span};
 
-use super::store::{Cells, Id, Store, UNKNOWN};
+use super::cells::Cells;
+use super::store::{Id, Store, UNKNOWN};
 use super::streams::Streams;
 
 /// The nodes that are computed between two looks at the memory and at the watcher.
@@ -27,6 +28,8 @@ const BATCH: usize = 64;
 pub(super) type Step = u32;
 /// As many generations as a node can take: a quarter of its side.
 pub(super) const FULL: Step = Step::MAX;
+/// One generation from an odd one, under a rule that strobes. All other steps of such a rule start from an even one.
+pub(super) const FROM_ODD: Step = FULL - 1;
 
 /// Gives a [`Step`] to each number of generations, so that what is learnt for one serves whenever it comes again.
 #[derive(Default)]
@@ -34,11 +37,12 @@ pub(super) struct Steps(HashMap<(Step, usize), Step>);
 
 impl Steps {
     /// For each height up to `top`, the part of `generations` that is too small to be a full step at that height.
-    pub fn remainders(&mut self, generations: &BigUint, top: usize) -> Vec<Step> {
-        let mut steps = vec![0, generations.iter_u32_digits().next().unwrap_or(0) % 16];
+    /// At height 1, a full step is `least`.
+    pub fn remainders(&mut self, generations: &BigUint, top: usize, least: u32) -> Vec<Step> {
+        let mut steps = vec![0, generations.iter_u32_digits().next().unwrap_or(0) % least];
         for height in 2..=top {
             let (below, unused) = (steps[height - 1], 16 + self.0.len() as Step);
-            let has_half = generations.bit(height as u64 + 2);
+            let has_half = generations.bit(height as u64 - 2 + u64::from(least.ilog2()));
             steps.push(if has_half { *self.0.entry((below, height)).or_insert(unused) } else { below });
         }
         steps
@@ -78,6 +82,7 @@ pub(super) struct Leap<'a, C> {
     pub store: &'a mut Store<C>,
     pub streams: &'a mut Streams,
     pub kernel: &'a Kernel,
+    pub sheet: &'a mut Sheet,
     /// See [`Steps::remainders`].
     pub remainders: &'a [Step],
     pub memory: u64,
@@ -209,17 +214,17 @@ impl<C: Cells> Leap<'_, C> {
         self.held.extend([nodes, &futures].into_iter().flat_map(bytemuck::cast_slice::<T, Id>));
     }
 
-    fn step_squares(&mut self, squares: &[[Id; 4]], generations: u32) -> Vec<Id> {
+    fn step_squares(&mut self, squares: &[[Id; 4]], step: Step) -> Vec<Id> {
         squares.as_flattened().iter().for_each(|&leaf| self.store.prefetch_leaf(leaf));
-        let step = |&[nw, ne, sw, se]: &[Id; 4]| {
-            let store = &*self.store;
-            C::step(
-                self.kernel,
-                [store.leaf(nw), store.leaf(ne), store.leaf(sw), store.leaf(se)],
-                generations,
-            )
+        let span = Span {
+            generations: if step == FROM_ODD { 1 } else { step.min(C::GENERATIONS) },
+            is_odd: step == FROM_ODD,
         };
-        let leaves: Vec<_> = squares.iter().map(step).collect();
+        let store = &*self.store;
+        let squares = squares
+            .iter()
+            .map(|&[nw, ne, sw, se]| [store.leaf(nw), store.leaf(ne), store.leaf(sw), store.leaf(se)]);
+        let leaves = C::step(self.kernel, self.sheet, squares, span);
         self.store.add_leaves(&leaves)
     }
 }
@@ -273,6 +278,6 @@ impl<C: Cells> Layers<C> for Id {
             return leap.cut_up(nodes, height, step);
         }
         let squares: Vec<_> = nodes.iter().map(|node| node.children(leap.store)).collect();
-        Ok(leap.step_squares(&squares, step.min(16)))
+        Ok(leap.step_squares(&squares, step))
     }
 }

@@ -5,8 +5,8 @@ use std::hash::{BuildHasher, Hasher};
 use bytemuck::{Pod, Zeroable};
 use foldhash::fast::FixedState;
 use lifeloom_core::Block;
-use lifeloom_kernels::{Kernel, Leaf, to_block, to_leaf};
 
+use super::cells::Cells;
 use super::interner::{Interner, Keyed};
 
 /// A node. 0 is the empty one at every height, and any other leaf has [`LEAF`] set. A node is always younger than
@@ -14,43 +14,6 @@ use super::interner::{Interner, Keyed};
 pub(super) type Id = u32;
 pub(super) const LEAF: Id = 1 << 31;
 pub(super) const UNKNOWN: Id = Id::MAX;
-
-/// The cells of a leaf. This is all that the rest of HashLife knows of states and of the kernel.
-pub(crate) trait Cells: Pod + Send {
-    const PLANES: usize;
-
-    fn from_planes(planes: &[Block]) -> Self;
-
-    fn to_planes(&self, planes: &mut [Block]);
-
-    /// The cells that are in any state but 0.
-    fn live(&self) -> Leaf;
-
-    /// The middle of four leaves, after up to 16 generations.
-    fn step(kernel: &Kernel, quarters: [&Self; 4], generations: u32) -> Self;
-}
-
-impl Cells for Leaf {
-    const PLANES: usize = 1;
-
-    fn from_planes(planes: &[Block]) -> Self {
-        to_leaf(&planes[0])
-    }
-
-    fn to_planes(&self, planes: &mut [Block]) {
-        planes[0] = to_block(self);
-    }
-
-    #[inline(always)]
-    fn live(&self) -> Leaf {
-        *self
-    }
-
-    #[inline(always)]
-    fn step(kernel: &Kernel, quarters: [&Self; 4], generations: u32) -> Self {
-        kernel.step_square(quarters, generations)
-    }
-}
 
 /// Half of a cache line.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -159,6 +122,25 @@ impl<C: Cells> Store<C> {
     pub fn add_leaves(&mut self, leaves: &[C]) -> Vec<Id> {
         let numbers = self.leaves.intern_all(leaves, |&leaf| leaf).into_iter();
         numbers.map(|number| if number == 0 { 0 } else { number | LEAF }).collect()
+    }
+
+    /// The nodes for the planes of some blocks.
+    pub fn add_blocks<'a>(&mut self, blocks: impl Iterator<Item = &'a [Block]>) -> Vec<Id> {
+        let leaves = blocks.flat_map(|planes| (0..1 << (2 * C::DEPTH)).map(|nth| C::cut_from(planes, nth)));
+        let leaves = self.add_leaves(&leaves.collect::<Vec<_>>());
+        (0..C::DEPTH).fold(leaves, |nodes, _| self.join_all(nodes.as_chunks().0))
+    }
+
+    /// Fills `planes` with the cells of a node that is as large as a block.
+    pub fn read_block(&self, node: Id, planes: &mut [Block]) {
+        planes.fill(Block::EMPTY);
+        for nth in 0..1 << (2 * C::DEPTH) {
+            let leaf =
+                (0..C::DEPTH).rfold(node, |node, height| self.branch(node).children[nth >> (2 * height) & 3]);
+            if leaf != 0 {
+                self.leaf(leaf).paste_into(planes, nth);
+            }
+        }
     }
 
     pub fn add_leaf(&mut self, cells: &C) -> Id {

@@ -11,9 +11,10 @@ use foldhash::HashMap;
 use lifeloom_core::Block;
 use lifeloom_kernels::to_block;
 
+use super::cells::Cells;
 use super::collect::Marks;
 use super::recursion::{Halt, Layers, Leap, SEAMS, Step, deep};
-use super::store::{Cells, Id, LEAF, Store, UNKNOWN};
+use super::store::{Id, LEAF, Store, UNKNOWN};
 
 /// What four generations move a glider or a standard spaceship by. Backwards, each is the opposite.
 const AXES: [(i64, i64); 4] = [(1, 1), (1, -1), (2, 0), (0, 2)];
@@ -97,10 +98,10 @@ impl<C: Cells> Leap<'_, C> {
         *self.streams.flows.entry(node).or_insert(flow.unwrap_or(Flow::NONE))
     }
 
-    fn flow_of_square(&self, node: Id) -> Flow {
+    fn flow_of_square(&mut self, node: Id) -> Flow {
         let leaves = self.store.branch(node).children.map(|leaf| self.store.leaf(leaf).live());
-        let [now, later] =
-            [0, 4].map(|generations| self.kernel.step_whole_square(leaves.each_ref(), generations));
+        let [now, later] = [0, 4]
+            .map(|generations| self.kernel.step_whole_square(self.sheet, leaves.each_ref(), generations));
         let moves_by = |(dx, dy): (i64, i64)| {
             let moved = |y: i64| now[(y - dy) as usize].rotate_left(dx.rem_euclid(64) as u32);
             (4..60).all(|y| (later[y as usize] ^ moved(y)) << 4 >> 8 == 0)

@@ -4,12 +4,12 @@ use foldhash::HashMap;
 use lifeloom_core::{
     BigInt, BigUint, Block, Branch, Frame, Pattern, Point, Quadtree, Rect, TreeBuilder, Viewport, side_at,
 };
-use lifeloom_kernels::to_block;
 use num_traits::ToPrimitive;
 
+use super::cells::Cells;
 use super::collect::Marks;
 use super::recursion::deep;
-use super::store::{Cells, Id, LEAF, Store};
+use super::store::{Id, LEAF, Store};
 use crate::render::{render, shade};
 
 /// From here on a pixel is at least a leaf, and is shaded by one node.
@@ -19,7 +19,7 @@ const BATCH: usize = 256;
 pub(super) struct Tree<C> {
     pub store: Store<C>,
     pub root: Id,
-    /// At least 1.
+    /// Above the blocks, and at least 1. In this file, a *leaf* is a node that is as large as a block.
     pub height: usize,
     pub origin: Point,
 }
@@ -34,7 +34,9 @@ impl<C: Cells> Quadtree for Tree<C> {
     }
 
     fn live(&self, leaf: Id) -> Block {
-        to_block(&self.store.leaf(leaf).live())
+        let planes = &mut [Block::EMPTY; 8][..C::PLANES];
+        self.store.read_block(leaf, planes);
+        Block::union(planes)
     }
 }
 
@@ -43,9 +45,9 @@ impl<C: Cells> Tree<C> {
         let mut store = Store::<C>::new();
         store.leaves.reserve(pattern.leaves().len());
         store.branches.reserve(pattern.levels().iter().map(Vec::len).sum());
-        let (mut leaves, mut ids) = (pattern.leaves().map(C::from_planes), Vec::new());
+        let (mut leaves, mut ids) = (pattern.leaves(), Vec::new());
         while ids.len() < pattern.leaves().len() {
-            ids.extend(store.add_leaves(&leaves.by_ref().take(BATCH).collect::<Vec<_>>()));
+            ids.extend(store.add_blocks(leaves.by_ref().take(BATCH)));
         }
         for level in pattern.levels() {
             let children = level.iter().map(|branch| branch.map(|child| ids[child as usize]));
@@ -58,9 +60,9 @@ impl<C: Cells> Tree<C> {
         tree
     }
 
-    pub fn pattern(&self) -> Pattern {
+    pub fn pattern(&self, planes: usize) -> Pattern {
         let marks = Marks::of(&self.store, &[self.root], false);
-        let (mut builder, mut planes) = (TreeBuilder::with_planes(C::PLANES), vec![Block::EMPTY; C::PLANES]);
+        let (mut builder, mut planes) = (TreeBuilder::with_planes(planes), vec![Block::EMPTY; planes]);
         // Leaves keep their numbers among the marked. A branch gets a new one among those of its height.
         let mut branches = vec![(0, 0)];
         let find = |branches: &[(usize, Id)], node: Id| match marks.renumbered(node).expect("it is marked") {
@@ -68,14 +70,19 @@ impl<C: Cells> Tree<C> {
             branch => branches[branch as usize],
         };
         for node in marks.members() {
-            if node & LEAF != 0 {
-                self.store.leaf(node).to_planes(&mut planes);
-                builder.add_leaf(&planes);
-            } else {
-                let children = self.store.branch(node).children.map(|child| find(&branches, child));
-                let height = 1 + children.iter().map(|child| child.0).max().unwrap_or(0);
-                branches.push((height, builder.add_branch(height, children.map(|child| child.1))));
-            }
+            let children = (node & LEAF == 0)
+                .then(|| self.store.branch(node).children.map(|child| find(&branches, child)));
+            let height =
+                children.map_or(0, |children| 1 + children.iter().map(|child| child.0).max().unwrap_or(0));
+            let id = match (height.checked_sub(C::DEPTH), children) {
+                (Some(0), _) => {
+                    self.store.read_block(node, &mut planes);
+                    builder.add_leaf(&planes)
+                }
+                (Some(above), Some(children)) => builder.add_branch(above, children.map(|child| child.1)),
+                _ => 0,
+            };
+            branches.extend(children.map(|_| (height, id)));
         }
         builder.finish(find(&branches, self.root).1, self.height, self.origin.clone())
     }
@@ -100,7 +107,7 @@ impl<C: Cells> Tree<C> {
             }
             store.branch(node).population
         }
-        count(&mut self.store, self.root, self.height);
+        count(&mut self.store, self.root, self.height + C::DEPTH);
     }
 
     /// The live cells of a branch. One that has too many for its own field is taken apart height by height, with
@@ -182,7 +189,7 @@ impl<C: Cells> Tree<C> {
         planes.fill(Block::EMPTY);
         let mut parts = vec![Block::EMPTY; C::PLANES];
         for (x, y, leaf) in self.leaves_from(corner, Block::SIDE, Block::SIDE) {
-            self.store.leaf(leaf).to_planes(&mut parts);
+            self.store.read_block(leaf, &mut parts);
             planes.iter_mut().zip(&parts).for_each(|(plane, part)| *plane |= part.shifted(x, y));
         }
     }
@@ -210,13 +217,13 @@ impl<C: Cells> Tree<C> {
                 node = self.store.branch(node).children[quarter];
             }
             let (mut cells, mask) = (vec![Block::EMPTY; C::PLANES], mask.shifted(-x, -y));
-            self.store.leaf(node).to_planes(&mut cells);
-            for (plane, new) in cells.iter_mut().zip(planes) {
+            self.store.read_block(node, &mut cells);
+            for (plane, new) in cells.iter_mut().zip(Block::all_planes(planes)) {
                 *plane = *plane & !mask;
                 *plane |= new.shifted(-x, -y) & mask;
             }
             self.root = path.into_iter().rfold(
-                self.store.add_leaf(&C::from_planes(&cells)),
+                self.store.add_blocks([&cells[..]].into_iter())[0],
                 |child, (mut children, quarter)| {
                     children[quarter] = child;
                     self.store.join(children)
@@ -232,8 +239,11 @@ impl<C: Cells> Tree<C> {
         let Viewport { ref corner, shrink, width, height } = *viewport;
         if shrink <= LEAF_SHRINK {
             return render(corner, viewport, |area: Rect, visitor| {
-                self.leaves_from(corner, area.right, area.bottom)
-                    .for_each(|(x, y, leaf)| visitor(x, y, &self.live(leaf)));
+                let mut planes = vec![Block::EMPTY; C::PLANES];
+                for (x, y, leaf) in self.leaves_from(corner, area.right, area.bottom) {
+                    self.store.read_block(leaf, &mut planes);
+                    visitor(x, y, &planes);
+                }
             });
         }
         let wanted = (shrink - LEAF_SHRINK) as usize;

@@ -14,8 +14,10 @@ pub(super) type Place = (i64, i64);
 /// The chunk that stands in wherever there is none. It is always empty.
 pub(super) const VOID: Id = 0;
 
-/// What a chunk costs in all the tables.
-pub(super) const BYTES_PER_CHUNK: u64 = 2 * size_of::<Chunk>() as u64 + 160;
+/// What a chunk of this many planes costs in all the tables.
+pub(super) fn bytes_per_chunk(planes: usize) -> u64 {
+    (2 * planes * size_of::<Chunk>() + 160) as u64
+}
 
 /// All that is known about a chunk but its cells.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +29,8 @@ pub(super) struct Slot {
 
 pub(super) struct Chunks {
     pub slots: Vec<Slot>,
-    /// The present cells.
+    pub planes: usize,
+    /// The present cells. The planes of a chunk follow each other.
     pub cells: Vec<Chunk>,
     /// Where a step writes. It equals `cells` in every tile that is asleep.
     pub next: Vec<Chunk>,
@@ -53,13 +56,14 @@ impl Slot {
 }
 
 impl Chunks {
-    pub fn new() -> Self {
+    pub fn new(planes: usize) -> Self {
         let mut awake = Awake::default();
         awake.cover(VOID);
         Self {
             slots: vec![Slot::default()],
-            cells: vec![Chunk::default()],
-            next: vec![Chunk::default()],
+            planes,
+            cells: vec![Chunk::default(); planes],
+            next: vec![Chunk::default(); planes],
             awake,
             by_place: HashMap::default(),
             free: Vec::new(),
@@ -68,6 +72,11 @@ impl Chunks {
 
     pub fn len(&self) -> usize {
         self.by_place.len()
+    }
+
+    #[inline]
+    pub fn planes_of(&self, id: Id) -> &[Chunk] {
+        &self.cells[id as usize * self.planes..][..self.planes]
     }
 
     /// The chunks that overlap `rect`, found by whichever is shorter: its squares or the list of all.
@@ -93,8 +102,8 @@ impl Chunks {
     pub fn add(&mut self, place: Place) -> Id {
         let id = self.free.pop().unwrap_or_else(|| {
             self.slots.push(Slot::default());
-            self.cells.push(Chunk::default());
-            self.next.push(Chunk::default());
+            self.cells.resize(self.slots.len() * self.planes, Chunk::default());
+            self.next.resize(self.slots.len() * self.planes, Chunk::default());
             (self.slots.len() - 1) as Id
         });
         self.awake.cover(id);
@@ -114,7 +123,7 @@ impl Chunks {
     /// Gives up a chunk if it is asleep and empty.
     pub fn remove_if_idle(&mut self, id: Id) {
         let in_use = self.slots[id as usize].around[1][1] == id;
-        if !(in_use && self.awake.is_asleep(id) && self.cells[id as usize].is_empty()) {
+        if !(in_use && self.awake.is_asleep(id) && self.planes_of(id).iter().all(Chunk::is_empty)) {
             return;
         }
         let mut slot = std::mem::take(&mut self.slots[id as usize]);

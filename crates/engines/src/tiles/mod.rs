@@ -6,18 +6,18 @@
 //!
 //! A step reads one copy of the cells and writes another, so threads need only take different chunks.
 //!
-//! On a torus, the four cells past each edge hold copies of those that are seen there. They are written
+//! Where edges are joined, the four cells past each edge hold copies of those that are seen there. They are written
 //! whenever their originals change, and that wakes the tiles across the seam like any other change.
 
 mod awake;
 mod chunks;
 mod worker;
 
-use lifeloom_core::{Block, Edges, Law, Memory, OutOfMemory, Rect, Topology};
-use lifeloom_kernels::{Changes, Chunk, Kernel, TileSet};
+use lifeloom_core::{Block, Edges, EngineError, Image, Law, Memory, OutOfMemory, Rect, Topology};
+use lifeloom_kernels::{Changes, Chunk, Kernel, Span, TileSet};
 use rayon::prelude::*;
 
-use self::chunks::{BYTES_PER_CHUNK, Chunks, Id, area};
+use self::chunks::{Chunks, Id, area, bytes_per_chunk};
 use self::worker::{Shared, Worker};
 use crate::grid::{Gauged, Grid, Stepped, Visitor, Workload};
 use crate::{Settings, Threads};
@@ -32,6 +32,7 @@ pub(crate) struct Tiles {
     chunks: Chunks,
     /// The generations in the last step. Sleeping tiles are only known to repeat after that many.
     stride: u32,
+    longest_stride: u32,
     workers: Vec<Worker>,
     /// What the workers left of the last step. The cells are complete without it, but the next step needs it.
     loose_ends: Vec<(Id, Changes)>,
@@ -44,9 +45,10 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     /// Advances by one stride the `awake_chunks` that are awake.
-    fn take_stride(&mut self, awake_chunks: usize, threads: usize) {
-        let Chunks { slots, cells, next, awake, .. } = &mut self.chunks;
-        let shared = Shared { kernel: &self.kernel, board: self.topology, stride: self.stride, slots, cells };
+    fn take_stride(&mut self, awake_chunks: usize, is_odd: bool, threads: usize) {
+        let Chunks { slots, cells, next, awake, planes, .. } = &mut self.chunks;
+        let stride = Span { generations: self.stride, is_odd };
+        let shared = Shared { kernel: &self.kernel, board: self.topology, stride, slots, cells };
         let count = threads.min(awake_chunks / SHARED_CHUNKS).max(1);
         self.workers.resize_with(self.workers.len().max(count), Worker::default);
         if count == 1 {
@@ -56,8 +58,9 @@ impl Tiles {
             let parts = self.workers[..count].iter_mut().enumerate().map(|(index, worker)| {
                 let range =
                     awake.split_off(if index + 1 < count { awake_chunks / count } else { awake_chunks });
-                let next =
-                    rest.split_off_mut(..range.len().min(rest.len())).expect("it is within the length");
+                let next = rest
+                    .split_off_mut(..(range.len() * *planes).min(rest.len()))
+                    .expect("it is within the length");
                 (worker, range, next)
             });
             parts
@@ -83,52 +86,68 @@ impl Tiles {
         Ok(())
     }
 
+    /// Whether the step after one of the present stride follows another rule, so that no tile can sleep through it.
+    fn changes_phase(&self) -> bool {
+        self.kernel.strobes() && self.stride % 2 == 1
+    }
+
     /// Changes the number of generations in a step.
     fn set_stride(&mut self, stride: u32) -> Result<(), OutOfMemory> {
         // What repeats after n generations also does after any multiple of n.
-        if !stride.is_multiple_of(self.stride) {
+        if !stride.is_multiple_of(self.stride) || self.changes_phase() {
             for id in self.chunks.overlapping(Rect::EVERYWHERE) {
                 self.admit()?;
-                self.chunks.wake(id, self.kernel.tiles_near_life(&self.chunks.cells[id as usize]));
+                let near_life =
+                    self.chunks.planes_of(id).iter().map(|plane| self.kernel.tiles_near_life(plane));
+                self.chunks.wake(id, near_life.fold(TileSet::default(), |all, tiles| all | tiles));
             }
         }
         self.stride = stride;
         Ok(())
     }
 
-    /// Brings the copies of these tiles' cells, past the other edges of a torus, up to date.
+    /// Brings the copies of these tiles' cells, past the edges of the board, up to date.
     fn copy_across_seam(&mut self, id: Id, changed: TileSet) {
         let chunk = area(self.chunks.slots[id as usize].place);
         let (board, interior) = (self.board, self.board.grown(-MARGIN));
         if changed.is_empty() || interior.contains(chunk) {
             return;
         }
-        for (dx, dy) in self.topology.images(chunk.intersection(board), board.grown(MARGIN)) {
-            if (dx, dy) == (0, 0) {
-                continue;
-            }
-            let seen = board.grown(MARGIN).shifted(-dx, -dy).intersection(board).intersection(chunk);
+        for image in self
+            .topology
+            .images(chunk.intersection(board), board.grown(MARGIN))
+            .filter(|&image| image != Image::ITSELF)
+        {
+            let seen = image.inverse().rect(board.grown(MARGIN)).intersection(board).intersection(chunk);
             let tiles = changed & TileSet::overlapping(seen.shifted(-chunk.left, -chunk.top));
             for tile in tiles.each() {
-                let (x, y, cells) =
-                    self.chunks.cells[id as usize].blocks(tile).next().expect("it is one tile");
-                let (x, y) = (chunk.left + x, chunk.top + y);
-                let mask = Block::filled(Block::area(x, y).grown(-MARGIN).intersection(seen).shifted(-x, -y));
-                self.paint(x + dx, y + dy, &mask, &cells);
+                for plane in 0..self.chunks.planes {
+                    let (x, y, cells) = self.chunks.planes_of(id)[plane].block(tile);
+                    let (x, y) = (chunk.left + x, chunk.top + y);
+                    let mask =
+                        Block::filled(Block::area(x, y).grown(-MARGIN).intersection(seen).shifted(-x, -y));
+                    self.paint(
+                        plane,
+                        image.rect(Block::area(x, y)),
+                        &image.block(&mask),
+                        &image.block(&cells),
+                    );
+                }
             }
         }
     }
 
-    /// Writes cells where they are given, and wakes the tiles that see them.
-    fn paint(&mut self, x: i64, y: i64, mask: &Block, cells: &Block) {
-        for place in Block::area(x, y).squares(Chunk::SIDE) {
+    /// Writes one plane of a square where it is given, and wakes the tiles that see it.
+    fn paint(&mut self, plane: usize, square: Rect, mask: &Block, cells: &Block) {
+        let (x, y) = (square.left, square.top);
+        for place in square.squares(Chunk::SIDE) {
             let chunk = area(place);
             let id = match self.chunks.find(place) {
                 Some(id) => id,
                 None if (*cells & *mask & Block::filled(chunk.shifted(-x, -y))).is_empty() => continue,
                 None => self.chunks.add(place),
             };
-            let target = &mut self.chunks.cells[id as usize];
+            let target = &mut self.chunks.cells[id as usize * self.chunks.planes + plane];
             let changes = self.kernel.paint(target, (x - chunk.left, y - chunk.top), mask, cells);
             self.chunks.wake(id, changes.woken);
         }
@@ -136,20 +155,21 @@ impl Tiles {
 
     /// Fails unless there is memory for a chunk and all of its neighbours.
     fn admit(&self) -> Result<(), OutOfMemory> {
-        self.memory.admit(self.chunks.len() as u64 + 9, BYTES_PER_CHUNK)
+        self.memory.admit(self.chunks.len() as u64 + 9, bytes_per_chunk(self.chunks.planes))
     }
 }
 
 impl Grid for Tiles {
     const NAME: &'static str = "tiles";
 
-    fn new(law: &Law, settings: &Settings, _: Rect, blocks: u64) -> Result<Self, OutOfMemory> {
+    fn new(law: &Law, settings: &Settings, _: Rect, blocks: u64) -> Result<Self, EngineError> {
         let blocks_per_chunk = (Chunk::SIDE / Block::SIDE + 1).pow(2) as u64;
-        settings.memory.admit(blocks / blocks_per_chunk, BYTES_PER_CHUNK)?;
-        let (kernel, topology) = (Kernel::new(&law.rule, settings.instructions), law.topology);
+        settings.memory.admit(blocks / blocks_per_chunk, bytes_per_chunk(law.rule.planes()))?;
+        let (kernel, topology) = (settings.kernel(law)?, law.topology);
         Ok(Self {
-            chunks: Chunks::new(),
+            chunks: Chunks::new(kernel.planes()),
             stride: 1,
+            longest_stride: if law.unfolds() { Chunk::STRIDE } else { 1 },
             workers: Vec::new(),
             loose_ends: Vec::new(),
             kernel,
@@ -160,20 +180,20 @@ impl Grid for Tiles {
         })
     }
 
-    fn step(&mut self, most: u64) -> Result<Stepped, OutOfMemory> {
+    fn step(&mut self, most: u64, is_odd: bool) -> Result<Stepped, OutOfMemory> {
         self.tie_loose_ends()?;
-        self.set_stride(most.min(Chunk::STRIDE.into()) as u32)?;
+        self.set_stride(most.min(self.longest_stride.into()) as u32)?;
         let (stride, mut awake) = (u64::from(self.stride), self.chunks.awake.chunk_count());
         if awake == 0 {
             return Ok(Stepped::Repeating(stride));
         }
         self.threads.clone().share(awake >= 2 * SHARED_CHUNKS, |threads| {
             let (mut done, mut work) = (0, 0);
-            while most - done >= stride && work < WORK_PER_STEP && awake > 0 {
-                self.take_stride(awake, threads);
+            while most - done >= stride && work < WORK_PER_STEP / self.kernel.bits_per_cell() && awake > 0 {
+                self.take_stride(awake, is_odd, threads);
                 (done, work) = (done + stride, work + awake);
                 // The next call reports this, if there is one.
-                if self.tie_loose_ends().is_err() {
+                if self.tie_loose_ends().is_err() || self.changes_phase() {
                     break;
                 }
                 awake = self.chunks.awake.chunk_count();
@@ -183,35 +203,43 @@ impl Grid for Tiles {
     }
 
     fn visit(&self, rect: Rect, visitor: &mut Visitor) {
-        let board = self.board;
+        let (board, mut blocks) = (self.board, [Block::EMPTY; 8]);
         for id in self.chunks.overlapping(rect.intersection(board)) {
-            let (chunk, cells) =
-                (area(self.chunks.slots[id as usize].place), &self.chunks.cells[id as usize]);
+            let (chunk, planes) = (area(self.chunks.slots[id as usize].place), self.chunks.planes_of(id));
             let wanted = TileSet::overlapping(rect.intersection(chunk).shifted(-chunk.left, -chunk.top));
-            for (x, y, mut block) in cells.blocks(cells.occupied(wanted)) {
-                let (x, y) = (chunk.left + x, chunk.top + y);
-                if !board.contains(chunk) {
-                    block = block & Block::filled(board.shifted(-x, -y));
+            for tile in
+                planes.iter().fold(TileSet::default(), |tiles, plane| tiles | plane.occupied(wanted)).each()
+            {
+                let (mut x, mut y) = (0, 0);
+                for (block, plane) in blocks.iter_mut().zip(planes) {
+                    (x, y, *block) = plane.block(tile);
+                    if !board.contains(chunk) {
+                        *block = *block & Block::filled(board.shifted(-chunk.left - x, -chunk.top - y));
+                    }
                 }
-                visitor(x, y, &block);
+                visitor(chunk.left + x, chunk.top + y, &blocks[..planes.len()]);
             }
         }
     }
 
     fn bytes(&self) -> u64 {
-        self.chunks.len() as u64 * BYTES_PER_CHUNK
+        self.chunks.len() as u64 * bytes_per_chunk(self.chunks.planes)
     }
 
-    fn write(&mut self, x: i64, y: i64, mask: &Block, cells: &Block) -> Result<(), OutOfMemory> {
+    fn write(&mut self, x: i64, y: i64, mask: &Block, planes: &[Block]) -> Result<(), OutOfMemory> {
         self.admit()?;
         let (board, square) = (self.board, Block::area(x, y));
         if board.grown(-MARGIN).contains(square) {
-            self.paint(x, y, mask, cells);
+            planes.iter().enumerate().for_each(|(plane, cells)| self.paint(plane, square, mask, cells));
             return Ok(());
         }
-        for (dx, dy) in self.topology.images(square.intersection(board), board.grown(MARGIN)) {
-            let seen = Block::filled(board.grown(MARGIN).shifted(-x - dx, -y - dy));
-            self.paint(x + dx, y + dy, &(*mask & seen), cells);
+        for image in self.topology.images(square.intersection(board), board.grown(MARGIN)) {
+            let copy = image.rect(square);
+            let mask = image.block(mask) & Block::filled(board.grown(MARGIN).shifted(-copy.left, -copy.top));
+            planes
+                .iter()
+                .enumerate()
+                .for_each(|(plane, cells)| self.paint(plane, copy, &mask, &image.block(cells)));
         }
         Ok(())
     }
@@ -223,10 +251,10 @@ impl Gauged for Tiles {
     }
 
     fn is_settled(&self) -> bool {
-        self.loose_ends.is_empty() && self.chunks.awake.chunk_count() == 0
+        self.loose_ends.is_empty() && self.chunks.awake.chunk_count() == 0 && !self.changes_phase()
     }
 
-    fn workload(&self) -> Option<Workload> {
+    fn workload(&self, _: bool) -> Option<Workload> {
         let Chunks { slots, awake, .. } = &self.chunks;
         let awake_tiles = awake.tile_count();
         // With less than a tile awake for every two chunks, stepping every cell cannot win.

@@ -1,7 +1,7 @@
 //! One thread's part of a step: the chunks in a range of indices.
 
 use lifeloom_core::{Edges, Rect, Topology};
-use lifeloom_kernels::{Batch, Changes, Chunk, ChunkJob, Fence, Kernel, TileSet};
+use lifeloom_kernels::{Batch, Changes, Chunk, ChunkJob, Fence, Kernel, Span, TileSet};
 
 use super::MARGIN;
 use super::awake::Range;
@@ -11,7 +11,7 @@ use super::chunks::{Id, Slot, VOID, area};
 pub(super) struct Shared<'a> {
     pub kernel: &'a Kernel,
     pub board: Topology,
-    pub stride: u32,
+    pub stride: Span,
     pub slots: &'a [Slot],
     pub cells: &'a [Chunk],
 }
@@ -70,7 +70,9 @@ impl Worker {
             }
         }
         for (&(id, _), &changes) in self.jobs.iter().zip(&self.changes) {
-            if awake.is_asleep(id) && cells[id as usize].is_empty() {
+            if awake.is_asleep(id)
+                && cells[id as usize * kernel.planes()..][..kernel.planes()].iter().all(Chunk::is_empty)
+            {
                 self.loose_ends.push((id, changes));
             }
         }

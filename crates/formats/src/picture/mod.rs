@@ -5,11 +5,11 @@ mod plot;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-use lifeloom_core::{Frame, Viewport};
+use lifeloom_core::{Colour, Frame, Viewport};
 pub use plot::{Sample, write_plot_csv, write_plot_svg};
 
-const PAPER: [u8; 3] = [0xfb, 0xfa, 0xf6];
-const INK: [u8; 3] = [0x16, 0x32, 0x4f];
+const PAPER: Colour = [0xfb, 0xfa, 0xf6];
+const INK: Colour = [0x16, 0x32, 0x4f];
 /// From this many pixels to a cell, a line of paper is left between cells.
 const GAP_FROM_SCALE: u32 = 6;
 /// In hundredths of a second.
@@ -22,6 +22,8 @@ pub struct Layout {
     pub viewport: Viewport,
     /// The picture's pixels along the side of one of the viewport's.
     pub scale: u32,
+    /// A colour for each state, unless there are just two.
+    pub colours: Option<Vec<Colour>>,
 }
 
 impl Layout {
@@ -37,6 +39,7 @@ impl Layout {
     fn ink(&self, pixel: u8) -> u8 {
         match (pixel, self.viewport.shrink) {
             (0, _) => 0,
+            (state, 0) if self.colours.is_some() => state,
             (_, 0) => u8::MAX,
             _ => 63 + (192.0 * (f32::from(pixel) / 255.0).sqrt()) as u8,
         }
@@ -56,14 +59,19 @@ impl Layout {
         }
         raster
     }
-}
 
-/// Red, green and blue for each amount of ink.
-fn palette() -> Vec<u8> {
-    let mix = |ink: u32, channel: usize| {
-        (u32::from(PAPER[channel]) * (255 - ink) + u32::from(INK[channel]) * ink) / 255
-    };
-    (0..256).flat_map(|ink| [0, 1, 2].map(|channel| mix(ink, channel) as u8)).collect()
+    /// The colour for each amount of ink. Where a pixel is a cell with a colour, its ink is its state.
+    fn palette(&self) -> Vec<Colour> {
+        let (paper, ink) = match &self.colours {
+            Some(colours) if self.viewport.shrink == 0 => return colours.clone(),
+            Some(colours) => (colours[0], if colours[0][1] < 128 { PAPER } else { INK }),
+            None => (PAPER, INK),
+        };
+        let mix = |share: u32, channel: usize| {
+            (u32::from(paper[channel]) * (255 - share) + u32::from(ink[channel]) * share) / 255
+        };
+        (0..256).map(|share| [0, 1, 2].map(|channel| mix(share, channel) as u8)).collect()
+    }
 }
 
 /// Writes a frame of the layout's viewport as PNG.
@@ -71,7 +79,7 @@ pub fn write_png(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::
     let (width, height) = layout.size();
     let mut encoder = png::Encoder::new(output, width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(palette());
+    encoder.set_palette(layout.palette().into_flattened());
     encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&layout.raster(frame))?;
@@ -87,7 +95,7 @@ pub fn write_svg(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::
         output,
         r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {columns} {rows}" shape-rendering="crispEdges">"#
     )?;
-    writeln!(output, r#"<rect width="{columns}" height="{rows}" fill="{}"/>"#, hex(PAPER))?;
+    writeln!(output, r#"<rect width="{columns}" height="{rows}" fill="{}"/>"#, hex(layout.palette()[0]))?;
     // One path for each shade, of one rectangle for each run.
     let mut paths = vec![Vec::new(); 256];
     let (inset, longest) = if layout.has_gaps() { (".9", 1) } else { ("", usize::MAX) };
@@ -102,7 +110,7 @@ pub fn write_svg(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::
             x += run.len();
         }
     }
-    for (path, &colour) in paths.iter().zip(palette().as_chunks().0).filter(|(path, _)| !path.is_empty()) {
+    for (path, colour) in paths.iter().zip(layout.palette()).filter(|(path, _)| !path.is_empty()) {
         write!(output, r#"<path fill="{}" d=""#, hex(colour))?;
         output.write_all(path)?;
         writeln!(output, r#""/>"#)?;
@@ -122,7 +130,8 @@ impl<'a> Animation<'a> {
     pub fn new(layout: &'a Layout, output: &'a mut dyn Write) -> io::Result<Self> {
         let (width, height) = Self::size(layout)?;
         let mut encoder =
-            gif::Encoder::new(BufWriter::new(output), width, height, &palette()).map_err(io::Error::other)?;
+            gif::Encoder::new(BufWriter::new(output), width, height, layout.palette().as_flattened())
+                .map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self { layout, encoder })
     }

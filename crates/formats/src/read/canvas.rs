@@ -22,12 +22,14 @@ pub(super) struct Canvas {
     y: i64,
     /// How far the pen has drawn, dead cells included.
     size: (i64, i64),
-    /// Long live runs as (x, y, length). A few bytes can describe more of these than memory holds, so they are
+    /// Long live runs as (x, y, length, state). A few bytes can describe more of these than memory holds, so they are
     /// only counted until the whole input is known to fit.
-    long_runs: Vec<(i64, i64, i64)>,
+    long_runs: Vec<(i64, i64, i64, u8)>,
     /// The (row, column) of each block that a long run touches.
     long_run_blocks: RangeSet<(i64, i64)>,
     long_run_bytes: u64,
+    /// The highest state so far, and where it was first seen if it is above 1.
+    highest: (u8, Option<Position>),
     memory: Memory,
 }
 
@@ -72,6 +74,7 @@ impl Canvas {
             long_runs: Vec::new(),
             long_run_blocks: RangeSet::new(),
             long_run_bytes: 0,
+            highest: (1, None),
             memory,
         }
     }
@@ -79,6 +82,20 @@ impl Canvas {
     /// The width and height from (0, 0) of all that was drawn up to the pen's last move.
     pub fn size(&self) -> (i64, i64) {
         self.size
+    }
+
+    pub fn highest_state(&self) -> u8 {
+        self.highest.0
+    }
+
+    pub fn highest_state_at(&self) -> Option<Position> {
+        self.highest.1
+    }
+
+    /// Makes room for a higher state than any so far, which is about to be drawn from `at`.
+    pub fn allow(&mut self, state: u8, at: Position) -> Result<(), TooLarge> {
+        self.highest = (state, Some(at));
+        Ok(self.builder.allow(state)?)
     }
 
     /// The row that the pen is on.
@@ -128,8 +145,8 @@ impl Canvas {
 
     pub fn finish(mut self) -> Result<Pattern, TooLarge> {
         self.move_to(0, 0)?;
-        self.stretch.fill(1);
-        for (x, y, length) in self.long_runs {
+        for (x, y, length, state) in self.long_runs {
+            self.stretch[..length.min(STRETCH as i64) as usize].fill(state);
             for done in (0..length).step_by(STRETCH) {
                 self.builder.add_row(
                     x + done,
@@ -154,11 +171,11 @@ impl Canvas {
             let touched = (block(y), block(x))..(block(y), block(x + length - 1) + 1);
             let new: i64 = self.long_run_blocks.gaps(&touched).map(|gap| gap.end.1 - gap.start.1).sum();
             let bytes =
-                (new as u64).saturating_mul(BYTES_TO_RUN_BLOCK).saturating_add(size_of::<[i64; 3]>() as u64);
+                (new as u64).saturating_mul(BYTES_TO_RUN_BLOCK).saturating_add(size_of::<[i64; 4]>() as u64);
             self.long_run_bytes = self.long_run_bytes.saturating_add(bytes);
             self.memory.admit(self.long_run_bytes, 1)?;
             self.long_run_blocks.insert(touched);
-            self.long_runs.push((x, y, length));
+            self.long_runs.push((x, y, length, state));
         }
         Ok(())
     }

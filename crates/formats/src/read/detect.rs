@@ -12,7 +12,8 @@ use crate::notes::Field;
 
 /// Past this many lines that are neither comments nor cells, the input is taken for something else.
 const MAX_TITLE_LINES: usize = 200;
-const FORMATS: &str = "the formats that can be read are RLE, macrocell, plaintext, Life 1.05 and Life 1.06";
+const FORMATS: &str =
+    "the formats that can be read are RLE, macrocell, plaintext, Life 1.05, Life 1.06 and MCell";
 
 /// How the cells are written.
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +24,7 @@ pub(super) enum Body {
     /// Life 1.06.
     Coordinates,
     Macrocell,
+    MCell,
 }
 
 /// What the next line is.
@@ -67,7 +69,7 @@ pub(super) fn skip_to_cells(source: &mut Source, header: &mut Header) -> Result<
             Line::Comment => header.read_comment(source)?,
             Line::Signature(body) => {
                 source.read_line(&mut line)?;
-                if body == Body::Macrocell {
+                if matches!(body, Body::Macrocell | Body::MCell) {
                     return Ok(body);
                 }
                 declared = Some(body);
@@ -96,11 +98,12 @@ fn not_a_pattern(at: Position, line: &str) -> ReadError {
 /// What the first line of `ahead` is, given the format that earlier lines have `declared`.
 fn classify(at: Position, ahead: &[u8], declared: Option<Body>) -> Result<Line, ReadError> {
     let line = ahead.lines().next().unwrap_or_default();
-    let unsupported =
-        |name: &str| Err(ReadError::new(at, format!("this pattern is in {name} format"), FORMATS));
     Ok(match declared {
         _ if line.trim().is_empty() => Line::Blank,
-        _ if after_prefix(line, "#MCell").is_some() => return unsupported("MCell"),
+        None if after_prefix(line, "@RULE").is_some() => {
+            let help = "a rule file goes beside its pattern, or in the pattern's file after the cells";
+            return Err(ReadError::new(at, "this is a rule, where a pattern should be", help));
+        }
         _ if let Some(body) = signature(line) => Line::Signature(body),
         _ if is_rle_header(line) => Line::RleHeader(header_length(line)),
         Some(Body::Rle) if line.trim_start().starts_with(b"!") => Line::Cells(Body::Rle),
@@ -118,6 +121,9 @@ fn classify(at: Position, ahead: &[u8], declared: Option<Body>) -> Result<Line, 
 fn signature(line: &[u8]) -> Option<Body> {
     if after_prefix(line, "[M2]").is_some() {
         return Some(Body::Macrocell);
+    }
+    if after_prefix(line, "#MCell").is_some() {
+        return Some(Body::MCell);
     }
     match after_prefix(line, "#Life")?.trim() {
         version if version.starts_with(b"1.05") => Some(Body::Picture),

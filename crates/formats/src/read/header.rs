@@ -5,7 +5,7 @@ use lifeloom_core::{BigInt, BigUint, Law, MAX_OFFSET, Point};
 
 use super::error::quoted;
 use super::source::Source;
-use super::{Position, ReadError, ReadOptions};
+use super::{Position, ReadError};
 use crate::Notes;
 use crate::notes::Field;
 
@@ -23,6 +23,12 @@ pub(super) struct Header {
     pub generation: BigUint,
     /// It is parsed only if it is used.
     rule: Option<(Authority, Position, String)>,
+    /// What the caller has put in its place.
+    pub overriding_rule: Option<String>,
+    /// A rule file that follows the cells.
+    pub table: Option<(Position, String)>,
+    /// Where the first cell in the highest state is, if that is above 1.
+    pub highest_state_at: Option<Position>,
     comment_bytes: usize,
 }
 
@@ -72,15 +78,14 @@ pub(super) fn point(text: &[u8]) -> Option<Point> {
 }
 
 impl Header {
-    /// The rule and board to use.
-    pub fn law(&self, options: &ReadOptions) -> Result<Law, ReadError> {
-        match (&options.law, &self.rule) {
-            (Some(law), _) => Ok(law.clone()),
-            (None, None) => Ok(Law::default()),
-            (None, Some((_, at, text))) => text.parse().map_err(|error: lifeloom_core::RuleError| {
-                ReadError::new(at.after(&text.as_bytes()[..error.span.start]), error.problem, error.help)
-            }),
-        }
+    /// The rule and board that the file gives, and where.
+    pub fn stated_rule(&self) -> Option<(Position, &str)> {
+        self.rule.as_ref().map(|(_, at, text)| (*at, text.as_str()))
+    }
+
+    /// Takes in a rule that has been put together from several lines.
+    pub fn take_rule(&mut self, at: Position, rule: String) {
+        self.rule = Some((Authority::Header, at, rule));
     }
 
     /// Takes in the comment line that comes next.
@@ -235,7 +240,7 @@ pub(super) fn starts_apart(text: &[u8]) -> bool {
 }
 
 fn is_law(text: &[u8]) -> bool {
-    text.len() <= 100 && text.to_str_lossy().parse::<Law>().is_ok()
+    text.len() <= 200 && text.to_str_lossy().parse::<Law>().is_ok()
 }
 
 /// The rule in what follows `Rule:`, without any remark after it. A sentence is not a rule, but a few words
@@ -248,7 +253,7 @@ fn stated_rule(value: &[u8]) -> Option<&[u8]> {
 }
 
 /// UTF-8, in which a stray byte is kept as the Latin-1 character that it is in older files.
-fn decoded(text: &[u8]) -> String {
+pub(super) fn decoded(text: &[u8]) -> String {
     let chunks = text.utf8_chunks();
     chunks
         .flat_map(|chunk| chunk.valid().chars().chain(chunk.invalid().iter().map(|&byte| byte.into())))
@@ -260,13 +265,17 @@ fn generation(text: &[u8]) -> Option<BigUint> {
     integer(&text.replace(",", ""))?.try_into().ok()
 }
 
-/// The (key, value) pairs of `a = 1, b = 2,3 c=4`. A value may hold commas, so it runs up to the next key.
+/// The (key, value) pairs of `a = 1, b = 2,3 c=4`. A value may hold commas, so it runs up to the next key. A `MAP`
+/// rule may end in `==`, which is no assignment.
 fn assignments(text: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
     fn split_off_key(piece: &[u8]) -> (&[u8], &[u8]) {
         let piece = piece.trim_end();
         piece.split_at(piece.trim_end_with(|mark| mark.is_ascii_alphabetic()).len())
     }
-    let mut pieces = text.split_str("=").peekable();
+    let is_padding = move |at: usize| text[..at].ends_with(b"=") || text[at + 1..].starts_with(b"=");
+    let ends = text.find_iter("=").filter(move |&at| !is_padding(at)).chain([text.len()]);
+    let mut pieces =
+        ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end])).peekable();
     let mut next_key = pieces.next().map_or(&text[..0], |piece| split_off_key(piece).1);
     std::iter::from_fn(move || {
         let piece = pieces.next()?;

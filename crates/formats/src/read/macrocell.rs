@@ -25,12 +25,15 @@ type Problem = String;
 struct Nodes {
     /// For each node, its level and its number in `small`, in `halves` or in the builder. That is 0 if it is empty.
     all: Vec<(u32, u32)>,
-    /// Up to 8 × 8 cells, with a byte for each row.
-    small: Vec<u64>,
+    /// For each plane, up to 8 × 8 cells, with a byte for each row.
+    small: Vec<Vec<u64>>,
+    highest_state: u32,
     /// 16 × 16 cells, as four of `small`.
     halves: Vec<[u32; 4]>,
     builder: TreeBuilder,
     leaves: u64,
+    /// Those of the latest leaf.
+    planes: Vec<Block>,
 }
 
 pub(super) fn read(
@@ -39,7 +42,15 @@ pub(super) fn read(
     options: &ReadOptions,
 ) -> Result<Pattern, ReadError> {
     let builder = TreeBuilder::with_planes(1);
-    let mut nodes = Nodes { all: vec![(0, 0)], small: vec![0], halves: vec![[0; 4]], builder, leaves: 0 };
+    let mut nodes = Nodes {
+        all: vec![(0, 0)],
+        small: vec![vec![0]],
+        highest_state: 1,
+        halves: vec![[0; 4]],
+        builder,
+        leaves: 0,
+        planes: Vec::new(),
+    };
     loop {
         let at = source.position();
         let ahead = source.look_ahead()?;
@@ -47,34 +58,46 @@ pub(super) fn read(
             let problem = "the last node is the root, but an earlier one is as large";
             return nodes.finish().ok_or_else(|| ReadError::new(at, problem, DAMAGED));
         }
-        if is_comment(ahead.lines().next().unwrap_or_default()) {
-            read_comment(source, header)?;
-            // A rule that is not known is the cause, rather than the cells in its other states.
-            header.law(options)?;
+        if is_text(ahead.lines().next().unwrap_or_default()) {
+            read_text(source, header)?;
             continue;
         }
         // All the whole lines that are at hand. A last one without an end is whole only at the end of the input.
         let (lines, mut done) = (ahead.rfind_byte(b'\n').map_or(ahead, |end| &ahead[..=end]), 0);
         for line in lines.lines_with_terminator() {
+            let highest_state = nodes.highest_state;
             let added = match line.trim_ascii() {
                 [] => Ok(()),
                 [b'.' | b'*' | b'$', ..] => nodes.add_picture(line.trim_ascii()),
                 [b'0'..=b'9', ..] => nodes.add_branch(line),
-                _ if is_comment(line) => break,
+                _ if is_text(line) => break,
                 _ => Err(format!("{} is not a node", quoted(line))),
             };
             added.map_err(|problem| ReadError::new(at.after(&lines[..done]), problem, DAMAGED))?;
+            if nodes.highest_state > highest_state {
+                header.highest_state_at = Some(at.after(&lines[..done]));
+            }
             done += line.len();
         }
         source.consume(done);
         let bytes = nodes.all.len() as u64 * BYTES_PER_NODE + nodes.leaves * size_of::<Block>() as u64;
-        options.memory.admit(bytes, 1).map_err(|error| TooLarge::from(error).at(source.position()))?;
+        options
+            .memory
+            .admit(bytes, nodes.small.len() as u64)
+            .map_err(|error| TooLarge::from(error).at(source.position()))?;
     }
 }
 
-fn read_comment(source: &mut Source, header: &mut Header) -> Result<(), ReadError> {
+fn is_text(line: &[u8]) -> bool {
+    is_comment(line) || after_prefix(line, "@RULE").is_some()
+}
+
+fn read_text(source: &mut Source, header: &mut Header) -> Result<(), ReadError> {
     let mut line = Vec::new();
     let at = source.read_line(&mut line)?.unwrap_or(source.position());
+    if after_prefix(&line, "@RULE").is_some() {
+        return header.read_table(at, line.trim(), source);
+    }
     if after_prefix(&line, "#FRAME").is_some() {
         return Err(ReadError::new(
             at,
@@ -102,13 +125,17 @@ impl Nodes {
             cells |= u64::from(is_live).wrapping_shl(8 * y + x);
             (x, y) = if ends_row { (0, y + 1) } else { (x + 1, y) };
         }
-        self.add_small(PICTURE_LEVEL, cells);
+        self.add_small(PICTURE_LEVEL, |plane, _| if plane == 0 { cells } else { 0 });
         Ok(())
     }
 
-    fn add_small(&mut self, level: u32, cells: u64) {
-        self.all.push((level, self.small.len() as u32));
-        self.small.push(cells);
+    /// `cells` is given each plane's number and its earlier nodes.
+    #[inline]
+    fn add_small(&mut self, level: u32, cells: impl Fn(usize, &[u64]) -> u64) {
+        self.all.push((level, self.small[0].len() as u32));
+        for (plane, nodes) in self.small.iter_mut().enumerate() {
+            nodes.push(cells(plane, nodes));
+        }
     }
 
     fn add_branch(&mut self, line: &[u8]) -> Result<(), Problem> {
@@ -120,11 +147,9 @@ impl Nodes {
         let mut parts = [0; 4];
         for (part, child) in parts.iter_mut().zip(children) {
             *part = match self.all.get(child as usize) {
-                _ if level == 1 && child < 2 => child,
+                _ if level == 1 && child < 256 => child,
                 _ if level == 1 => {
-                    return Err(format!(
-                        "this node has a cell in state {child}, but the rule has two states"
-                    ));
+                    return Err(format!("this node has a cell in state {child}, which is past 255"));
                 }
                 Some(&(found, part)) if found == level - 1 || child == 0 => part,
                 Some((found, _)) => {
@@ -140,6 +165,11 @@ impl Nodes {
                 }
             };
         }
+        if level == 1 {
+            self.highest_state = parts.into_iter().fold(self.highest_state, u32::max);
+            let count = self.small[0].len();
+            self.small.resize_with(self.highest_state.ilog2() as usize + 1, || vec![0; count]);
+        }
         self.join(level, parts);
         Ok(())
     }
@@ -147,14 +177,14 @@ impl Nodes {
     fn join(&mut self, level: u32, parts: [u32; 4]) {
         let number = match level {
             ..=PICTURE_LEVEL => {
-                let (half, cells) = (
-                    1 << (level - 1),
-                    parts.map(|part| if level == 1 { part.into() } else { self.small[part as usize] }),
-                );
-                return self.add_small(
-                    level,
-                    cells[0] | cells[1] << half | cells[2] << (8 * half) | cells[3] << (9 * half),
-                );
+                return self.add_small(level, |plane, nodes| {
+                    let cells =
+                        parts.map(
+                            |part| if level == 1 { (part >> plane & 1).into() } else { nodes[part as usize] },
+                        );
+                    let half = 1 << (level - 1);
+                    cells[0] | cells[1] << half | cells[2] << (8 * half) | cells[3] << (9 * half)
+                });
             }
             4 => {
                 self.halves.push(parts);
@@ -162,11 +192,13 @@ impl Nodes {
             }
             LEAF_LEVEL => {
                 let grid = lifeloom_core::grandchildren(parts.map(|part| self.halves[part as usize]));
-                let grid = grid.map(|row| row.map(|part| self.small[part as usize].to_le_bytes()));
+                self.planes.clear();
+                self.planes.extend(self.small.iter().map(|nodes| {
+                    let grid = grid.map(|row| row.map(|part| nodes[part as usize].to_le_bytes()));
+                    Block(std::array::from_fn(|y| u32::from_le_bytes(grid[y / 8].map(|rows| rows[y % 8]))))
+                }));
                 self.leaves += 1;
-                self.builder.add_leaf(&[Block(std::array::from_fn(|y| {
-                    u32::from_le_bytes(grid[y / 8].map(|rows| rows[y % 8]))
-                }))])
+                self.builder.add_leaf(&self.planes)
             }
             _ => self.builder.add_branch((level - LEAF_LEVEL) as usize, parts),
         };

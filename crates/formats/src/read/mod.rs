@@ -6,7 +6,9 @@ mod coordinates;
 mod detect;
 mod error;
 mod header;
+mod law;
 mod macrocell;
+mod mcell;
 mod picture;
 mod rle;
 mod source;
@@ -14,26 +16,28 @@ mod source;
 use std::io::Read;
 
 pub use error::{Position, ReadError};
-use lifeloom_core::{Law, Memory, Pattern, Point, Universe};
+use lifeloom_core::{BigUint, Law, Memory, Misfit, Pattern, Point, Table, Topology, Universe};
 
 use self::canvas::Canvas;
 use self::detect::Body;
-use self::header::Header;
+use self::header::{Header, decoded};
 use self::source::Source;
-use crate::Document;
+use crate::{Document, RuleFolders};
 
 /// How to read.
 #[derive(Clone, Debug)]
 pub struct ReadOptions {
     /// Stands in for the file's rule and board, which then need not be ones that we know.
-    pub law: Option<Law>,
+    pub rule: Option<String>,
+    /// Where to look for a rule's file.
+    pub folders: RuleFolders,
     /// A pattern that could not be run within this is refused. By default there is no limit.
     pub memory: Memory,
 }
 
 impl Default for ReadOptions {
     fn default() -> Self {
-        Self { law: None, memory: Memory::UNLIMITED }
+        Self { rule: None, folders: RuleFolders::default(), memory: Memory::UNLIMITED }
     }
 }
 
@@ -41,37 +45,75 @@ impl Default for ReadOptions {
 pub fn read(input: impl Read, options: &ReadOptions) -> Result<Document, ReadError> {
     let mut source = Source::new(input)?;
     let mut header = Header::default();
+    header.overriding_rule = options.rule.clone();
     let body = detect::skip_to_cells(&mut source, &mut header)?;
     let first_cell = source.position();
-    // A wrong rule is reported now, not after a large file has been read.
-    header.law(options)?;
+    header.known_states()?;
 
-    let pattern = match body {
-        Body::Rle => paint(rle::read, &mut source, &mut header, options),
-        Body::Picture => paint(picture::read, &mut source, &mut header, options),
-        Body::Coordinates => paint(coordinates::read, &mut source, &mut header, options),
-        Body::Macrocell => macrocell::read(&mut source, &mut header, options),
-    }?;
+    let mut paint = |reader| paint(reader, &mut source, &mut header, options.memory);
+    let (pattern, drawn) = match body {
+        Body::Rle => paint(rle::read)?,
+        Body::Picture => paint(picture::read)?,
+        Body::Coordinates => paint(coordinates::read)?,
+        Body::MCell => paint(mcell::read)?,
+        Body::Macrocell => (macrocell::read(&mut source, &mut header, options)?, (0, 0)),
+    };
     let law = header.law(options)?;
-    let universe = Universe::new(pattern, law, header.generation).map_err(|outside| {
-        let help = "give the rule a larger board, or none, or move the cells";
-        ReadError::new(first_cell, outside.to_string(), help)
-    })?;
+    let origin = match body {
+        Body::Macrocell => Point::default(),
+        Body::MCell => mcell::origin(&pattern, law.topology),
+        _ => header.position.take().unwrap_or_else(|| home(header.size.unwrap_or(drawn), law.topology)),
+    };
+    let universe =
+        place(pattern.shifted(&origin), header.generation.clone(), law, &header).map_err(|misfit| {
+            let at = header.highest_state_at.filter(|_| matches!(misfit, Misfit::State { .. }));
+            ReadError::new(at.unwrap_or(first_cell), misfit.to_string(), misfit.help())
+        })?;
     Ok(Document { universe, notes: header.notes })
 }
 
-/// Runs the reader of a format that lists cells, and puts them in their place.
+/// Runs the reader of a format that lists cells. It also gives the width and height of all that was drawn.
 fn paint(
     reader: fn(&mut Source, &mut Header, &mut Canvas) -> Result<(), ReadError>,
     source: &mut Source,
     header: &mut Header,
-    options: &ReadOptions,
-) -> Result<Pattern, ReadError> {
-    let mut canvas = Canvas::new(options.memory);
+    memory: Memory,
+) -> Result<(Pattern, (i64, i64)), ReadError> {
+    let mut canvas = Canvas::new(memory);
     reader(source, header, &mut canvas)?;
-    let ((width, height), board) = (header.size.unwrap_or(canvas.size()), header.law(options)?.topology);
-    let origin: Point = header.position.take().unwrap_or_else(|| {
-        board.home(width.min(board.width().unwrap_or(width)), height.min(board.height().unwrap_or(height)))
-    });
-    Ok(canvas.finish().map_err(|problem| problem.at(source.position()))?.shifted(&origin))
+    header.highest_state_at = canvas.highest_state_at();
+    let size = canvas.size();
+    Ok((canvas.finish().map_err(|problem| problem.at(source.position()))?, size))
+}
+
+fn home((width, height): (i64, i64), board: Topology) -> Point {
+    board.home(width.min(board.width().unwrap_or(width)), height.min(board.height().unwrap_or(height)))
+}
+
+fn place(pattern: Pattern, generation: BigUint, law: Law, header: &Header) -> Result<Universe, Misfit> {
+    match header.own_history_rule().filter(|_| law.rule.states() == 2) {
+        Some(rule) => {
+            Universe::new(pattern, Law { rule, topology: Topology::INFINITE }, generation)?.under(law)
+        }
+        None => Universe::new(pattern, law, generation),
+    }
+}
+
+/// All of a rule file, in whichever encoding and line ends it has.
+pub(crate) fn text_of(input: impl Read) -> Result<String, ReadError> {
+    text_from(&mut Source::new(input)?, Vec::new())
+}
+
+/// `text`, and then the rest of the input. It stops a little past the size that a rule file may have.
+fn text_from(source: &mut Source, mut text: Vec<u8>) -> Result<String, ReadError> {
+    while text.len() <= Table::MAX_BYTES {
+        let more = source.peek()?;
+        if more.is_empty() {
+            break;
+        }
+        text.extend_from_slice(more);
+        let length = more.len();
+        source.consume(length);
+    }
+    Ok(decoded(&text))
 }

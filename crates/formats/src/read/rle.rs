@@ -4,12 +4,14 @@ use bstr::ByteSlice;
 
 use super::canvas::{Canvas, STRETCH, TooLarge};
 use super::error::quoted_character;
-use super::header::Header;
+use super::header::{Header, after_prefix};
 use super::source::Source;
 use super::{Position, ReadError};
 
-const HELP: &str = "RLE has b for a dead cell, o for a live one, $ after a row and ! at the end, each with an \
-                    optional count before it";
+const HELP: &str = "RLE has b for a dead cell, o for a live one (or . and A to X for more states), $ after a row and ! \
+                    at the end, each with an optional count before it";
+/// The states that the letters A to X stand for. A small letter before one adds a multiple of this.
+const LETTERS: u8 = 24;
 
 /// What one byte does, in a form that [`Alphabet::draw_short_runs`] can use without a branch.
 #[derive(Clone, Copy)]
@@ -25,29 +27,39 @@ struct Symbol {
     limit: u8,
 }
 
-struct Alphabet([Symbol; 256]);
+struct Alphabet {
+    symbols: [Symbol; 256],
+    /// The letter that adds [`LETTERS`] to the next, if there are more states than two. The nine after it add more.
+    first_prefix: Option<u8>,
+}
 
 impl Alphabet {
-    /// The letters that mean cells in a body which starts with `sample`.
-    fn of(sample: &[u8]) -> Self {
+    /// The letters that mean cells in a body which starts with `sample`, under a rule that may have many states.
+    fn of(sample: &[u8], may_have_more_states: bool) -> Self {
         let cells = sample.split_str("!").next().unwrap_or(sample);
         let uses = |marks: &[u8]| {
             cells.lines().any(|line| !line.contains(&b'#') && line.find_byteset(marks).is_some())
         };
         // Beside `.` and `A`, the other letters name further states. Without them, they can only be b and o.
-        let (dead, live): (&[u8], &[u8]) = match (uses(b".A"), uses(b"O")) {
-            (true, _) => (b"b.", b"oA"),
-            (false, true) => (b"b.B", b"oAOxyzXYZ"),
-            (false, false) => (b"b.", b"oAxyz"),
-        };
+        match (may_have_more_states || uses(b".A"), uses(b"O")) {
+            (true, _) => Self::new(b"b.", b"oA", Some(b'p')),
+            (false, true) => Self::new(b"b.B", b"oAOxyzXYZ", None),
+            (false, false) => Self::new(b"b.", b"oAxyz", None),
+        }
+    }
+
+    fn new(dead: &[u8], live: &[u8], first_prefix: Option<u8>) -> Self {
         let other = Symbol { cells: [0; 16], cell_mask: 0, count: 1, limit: 0 };
-        Self(std::array::from_fn(|byte| match byte as u8 {
+        let symbols = std::array::from_fn(|byte| match byte as u8 {
             byte if dead.contains(&byte) => Symbol { cell_mask: !0, limit: !0, ..other },
             byte if live.contains(&byte) => Symbol { cells: [1; 16], cell_mask: !0, limit: !0, ..other },
+            // A further state is simple only once the canvas has room for it.
+            letter @ b'B'..=b'X' => Symbol { cells: [letter - b'A' + 1; 16], cell_mask: !0, ..other },
             digit @ b'2'..=b'9' => Symbol { count: digit - b'0', limit: 2, ..other },
             b'\n' => Symbol { limit: 2, ..other },
             _ => other,
-        }))
+        });
+        Self { symbols, first_prefix }
     }
 
     /// Draws runs with counts of one digit until something else comes, and says how many bytes that took.
@@ -58,7 +70,7 @@ impl Alphabet {
         let (stretch, mut drawn) = (&mut *canvas.stretch, canvas.drawn);
         let (mut count, mut taken) = (1, 0);
         for &byte in text {
-            let symbol = &self.0[usize::from(byte)];
+            let symbol = &self.symbols[usize::from(byte)];
             if count >= symbol.limit || drawn >= STRETCH {
                 break;
             }
@@ -73,53 +85,90 @@ impl Alphabet {
     }
 }
 
-/// Why [`Body::draw`] stopped.
-enum Stop {
-    /// At the end of the text that it was given.
-    Exhausted,
-    /// At a byte that is not part of a run.
-    Other,
-    TooLarge(TooLarge),
-    ZeroCount,
-}
-
-struct Body<'a> {
+pub(super) struct Body<'a> {
     alphabet: Alphabet,
     canvas: &'a mut Canvas,
     /// The digits so far of a count, which may be split over lines.
     count: Option<i64>,
+    /// What a small letter is about to add to the next one.
+    added: u8,
 }
 
-impl Body<'_> {
-    /// Draws runs and row ends, and says how many bytes that took.
-    fn draw(&mut self, text: &[u8]) -> (usize, Stop) {
+impl<'a> Body<'a> {
+    pub fn of_mcell(canvas: &'a mut Canvas) -> Self {
+        Self { alphabet: Alphabet::new(b".", b"A", Some(b'a')), canvas, count: None, added: 0 }
+    }
+
+    /// Draws the runs and row ends at the start of `text`, which is at `at`, and says how many bytes that took.
+    pub fn draw(&mut self, text: &[u8], at: Position) -> Result<usize, ReadError> {
         let mut taken = 0;
         loop {
-            if self.count.is_none() {
+            if self.count.is_none() && self.added == 0 {
                 taken += self.alphabet.draw_short_runs(&text[taken..], self.canvas);
             }
-            let Some(&byte) = text.get(taken) else { return (taken, Stop::Exhausted) };
-            let symbol = &self.alphabet.0[usize::from(byte)];
+            let Some(&byte) = text.get(taken) else { return Ok(taken) };
+            let (symbol, here) = (self.alphabet.symbols[usize::from(byte)], || at.after(&text[..taken]));
+            let prefix = self
+                .alphabet
+                .first_prefix
+                .map(|first| byte.wrapping_sub(first))
+                .filter(|&prefix| prefix < 10);
             let drawn = match byte {
+                b' ' | b'\t' | b'\n' => Ok(()),
+                b'A'..=b'X' if self.added != 0 => match self.added.checked_add(byte - b'A' + 1) {
+                    Some(state) => self.run(state, here),
+                    None => return Err(ReadError::new(here(), "this letter makes a state past 255", HELP)),
+                },
+                _ if self.added != 0 => return Err(half_a_state(here())),
                 b'0'..=b'9' => {
                     self.count =
                         Some(self.count.unwrap_or(0).saturating_mul(10).saturating_add((byte - b'0').into()));
                     Ok(())
                 }
-                b' ' | b'\t' | b'\n' => Ok(()),
-                _ if byte != b'$' && symbol.cell_mask == 0 => return (taken, Stop::Other),
-                _ if self.count == Some(0) => return (taken, Stop::ZeroCount),
+                _ if byte != b'$' && symbol.cell_mask == 0 && prefix.is_none() => return Ok(taken),
+                _ if self.count == Some(0) => {
+                    return Err(ReadError::new(here(), "a run has a count of 0", HELP));
+                }
+                _ if let Some(prefix) = prefix => {
+                    self.added = LETTERS * (prefix + 1);
+                    Ok(())
+                }
                 b'$' => {
                     self.canvas.move_to(0, self.canvas.y().saturating_add(self.count.take().unwrap_or(1)))
                 }
-                _ => self.canvas.run(self.count.take().unwrap_or(1), symbol.cells[0]),
+                _ => {
+                    self.alphabet.symbols[usize::from(byte)].limit = !0;
+                    self.run(symbol.cells[0], here)
+                }
             };
-            if let Err(limit) = drawn {
-                return (taken, Stop::TooLarge(limit));
-            }
+            drawn.map_err(|limit| limit.at(here()))?;
             taken += 1;
         }
     }
+
+    #[inline]
+    fn run(&mut self, state: u8, here: impl Fn() -> Position) -> Result<(), TooLarge> {
+        if state > self.canvas.highest_state() {
+            self.canvas.allow(state, here())?;
+        }
+        self.added = 0;
+        self.canvas.run(self.count.take().unwrap_or(1), state)
+    }
+
+    /// Ends the cells at `at`.
+    pub fn finish(&mut self, at: Position) -> Result<(), ReadError> {
+        match (self.added, self.count) {
+            (1.., _) => Err(half_a_state(at)),
+            (_, Some(_)) => {
+                Err(ReadError::new(at, "the pattern ends in a count, with nothing to repeat", HELP))
+            }
+            _ => self.canvas.move_to(0, 0).map_err(|limit| limit.at(at)),
+        }
+    }
+}
+
+fn half_a_state(at: Position) -> ReadError {
+    ReadError::new(at, "the small letter before this starts a state, and needs one of A to X after it", HELP)
 }
 
 pub(super) fn read(source: &mut Source, header: &mut Header, canvas: &mut Canvas) -> Result<(), ReadError> {
@@ -128,35 +177,39 @@ pub(super) fn read(source: &mut Source, header: &mut Header, canvas: &mut Canvas
             "RLE needs a $ after each row; a picture has . and O, with no RLE header and no ! at its end";
         return Err(ReadError::new(source.position(), "this is partly RLE and partly a picture", help));
     }
-    let mut body = Body { alphabet: Alphabet::of(source.look_ahead()?), canvas, count: None };
+    // A file that names no rule may still have one after its cells.
+    let has_table = header.stated_rule().is_none() && source.look_ahead()?.contains_str("@RULE");
+    let alphabet = Alphabet::of(
+        source.look_ahead()?,
+        has_table || header.own_history_rule().is_some() || header.known_states()? != Some(2),
+    );
+    let mut body = Body { alphabet, canvas, count: None, added: 0 };
     loop {
-        let (taken, stop) = body.draw(source.peek()?);
+        let at = source.position();
+        let text = source.peek()?;
+        let (taken, available) = (body.draw(text, at)?, text.len());
         source.consume(taken);
         let (at, starts_line) = (source.position(), source.in_indent());
         let rest = source.peek()?;
-        match (stop, rest.chars().next()) {
-            (Stop::TooLarge(limit), _) => return Err(limit.at(at)),
-            (Stop::ZeroCount, _) => return Err(ReadError::new(at, "a run has a count of 0", HELP)),
-            (_, None | Some('!')) if body.count.is_some() => {
-                return Err(ReadError::new(at, "the pattern ends in a count, with nothing to repeat", HELP));
-            }
-            (_, None) => break,
-            (_, Some('!')) => {
-                source.consume(1);
-                break;
-            }
-            (Stop::Exhausted, _) => {}
-            (_, Some('#')) if starts_line => header.read_comment(source)?,
+        match rest.chars().next() {
+            None | Some('!') => break,
+            _ if taken == available => {}
+            Some('#') if starts_line => header.read_comment(source)?,
             // Text that is pasted from a web page has spaces that do not break.
-            (_, Some(space)) if space.is_whitespace() => source.consume(space.len_utf8()),
+            Some(space) if space.is_whitespace() => source.consume(space.len_utf8()),
             _ => return Err(unexpected(at, rest)),
         }
     }
-    body.canvas.move_to(0, 0).map_err(|limit| limit.at(source.position()))?;
+    body.finish(source.position())?;
+    let mark = source.peek()?.len().min(1);
+    source.consume(mark);
 
     let (mut line, end) = (Vec::new(), source.position());
     let cells_are_missing = header.size.is_some() && body.canvas.size() == (0, 0);
     while let Some(at) = source.read_line(&mut line)? {
+        if after_prefix(&line, "@RULE").is_some() {
+            return header.read_table(at, line.trim(), source);
+        }
         if cells_are_missing && !line.trim().is_empty() {
             let problem = "the pattern ends before its first cell, and text follows";
             return Err(ReadError::new(
@@ -177,14 +230,6 @@ fn is_drawn(sample: &[u8]) -> bool {
     lines().all(|line| line.len() < 60 && line.find_byteset(b"$0123456789").is_none()) && lines().count() > 1
 }
 
-fn unexpected(at: Position, rest: &[u8]) -> ReadError {
-    let character = quoted_character(rest);
-    match rest {
-        [b'B'..=b'X', ..] | [b'p'..=b'y', b'A'..=b'X', ..] => ReadError::new(
-            at,
-            format!("{character} stands for a state that a two-state rule does not have"),
-            "use only b and o, or . and A",
-        ),
-        _ => ReadError::new(at, format!("{character} has no meaning in RLE"), HELP),
-    }
+pub(super) fn unexpected(at: Position, rest: &[u8]) -> ReadError {
+    ReadError::new(at, format!("{} has no meaning in RLE", quoted_character(rest)), HELP)
 }

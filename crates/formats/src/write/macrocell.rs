@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use foldhash::fast::RandomState;
-use lifeloom_core::{BigUint, Block, Point, Quadtree};
+use lifeloom_core::{BigUint, Block, Point, Quadtree, Rule};
 
 use super::rle::write_notes;
 use crate::Document;
@@ -19,7 +19,11 @@ pub(super) fn write(Document { universe, notes }: &Document, output: &mut impl W
     let pattern = universe.pattern().centred_on(&Point::new(0, 1));
     let mut lines =
         Lines { output, pictures: HashMap::default(), branches: HashMap::default(), text: Vec::new() };
-    let leaves = pattern.leaves().map(|planes| lines.leaf(&planes[0]));
+    // Golly reads pictures only for the rules that it runs as bits.
+    let has_pictures = matches!(universe.law().rule, Rule::Totalistic(_) | Rule::Binary(_));
+    let leaves = pattern
+        .leaves()
+        .map(|planes| if has_pictures { lines.leaf(&planes[0]) } else { lines.square(planes, 5, (0, 0)) });
     let mut numbers = leaves.collect::<io::Result<Vec<_>>>()?;
     for (level, branches) in (6..).zip(pattern.levels()) {
         let branches = branches
@@ -28,14 +32,19 @@ pub(super) fn write(Document { universe, notes }: &Document, output: &mut impl W
         numbers = branches.collect::<io::Result<_>>()?;
     }
     // Golly takes a file without a node for a damaged one.
-    if pattern.root().0 == 0 { lines.output.write_all(b"$\n") } else { Ok(()) }
+    if pattern.root().0 == 0 {
+        writeln!(lines.output, "{}", if has_pictures { "$" } else { "1 0 0 0 0" })
+    } else {
+        Ok(())
+    }
 }
 
 /// Writes each distinct node once, and gives its number.
 struct Lines<'a, W> {
     output: &'a mut W,
     pictures: HashMap<[u8; 8], u32, RandomState>,
-    branches: HashMap<[u32; 4], u32, RandomState>,
+    /// By their children, and whether those are states.
+    branches: HashMap<([u32; 4], bool), u32, RandomState>,
     text: Vec<u8>,
 }
 
@@ -53,6 +62,19 @@ impl<W: Write> Lines<'_, W> {
         self.branch(5, halves)
     }
 
+    /// The square of a leaf that has this level and corner, down to single cells, whose numbers are their states.
+    fn square(&mut self, planes: &[Block], level: u32, (left, top): (i64, i64)) -> io::Result<u32> {
+        let Some(below) = level.checked_sub(1) else { return Ok(Block::state_at(planes, left, top).into()) };
+        let (mut children, half) = ([0; 4], 1 << below);
+        let is_set = |row: &u32| row >> left << (32 - 2 * half) != 0;
+        if planes.iter().any(|plane| plane.0[top as usize..][..2 * half as usize].iter().any(is_set)) {
+            for (child, (x, y)) in children.iter_mut().zip([(0, 0), (half, 0), (0, half), (half, half)]) {
+                *child = self.square(planes, below, (left + x, top + y))?;
+            }
+        }
+        self.branch(level, children)
+    }
+
     fn picture(&mut self, rows: [u8; 8]) -> io::Result<u32> {
         if let Some(&known) = self.pictures.get(&rows).or((rows == [0; 8]).then_some(&0)) {
             return Ok(known);
@@ -66,7 +88,9 @@ impl<W: Write> Lines<'_, W> {
     }
 
     fn branch(&mut self, level: u32, children: [u32; 4]) -> io::Result<u32> {
-        if let Some(&known) = self.branches.get(&children).or((children == [0; 4]).then_some(&0)) {
+        if let Some(&known) =
+            self.branches.get(&(children, level == 1)).or((children == [0; 4]).then_some(&0))
+        {
             return Ok(known);
         }
         self.text.extend(itoa::Buffer::new().format(level).as_bytes());
@@ -75,7 +99,7 @@ impl<W: Write> Lines<'_, W> {
             self.text.extend(itoa::Buffer::new().format(child).as_bytes());
         }
         let number = self.end_line()?;
-        Ok(*self.branches.entry(children).or_insert(number))
+        Ok(*self.branches.entry((children, level == 1)).or_insert(number))
     }
 
     fn end_line(&mut self) -> io::Result<u32> {

@@ -7,7 +7,7 @@ mod rle;
 
 use std::io::{self, BufWriter, Write};
 
-use lifeloom_core::{BigUint, Bounds, MAX_OFFSET, Pattern, Run};
+use lifeloom_core::{BigUint, Bounds, MAX_OFFSET, Pattern, Rule, Run};
 
 use crate::Document;
 use crate::notes::Field;
@@ -58,6 +58,9 @@ pub enum WriteError {
         "the pattern is too large for this format, which takes 4 billion live cells within 10^18 of each other"
     )]
     TooLargeForList,
+    /// The format holds only dead and live cells, and no table. Nothing has been written.
+    #[error("this format cannot hold {0}")]
+    TooSimple(&'static str),
     /// The picture would be absurdly large. Nothing has been written.
     #[error("a picture of {width} × {height} cells is past plaintext's limit of 2^32 cells")]
     TooLargeForPlaintext {
@@ -73,12 +76,29 @@ pub fn write(document: &Document, format: Format, output: &mut dyn Write) -> Res
     if format != Format::Macrocell && !can_be_listed(document.universe.pattern()) {
         return Err(WriteError::TooLargeForList);
     }
+    let table = match &document.universe.law().rule {
+        Rule::Table(table) if table.travels() => Some(table),
+        _ => None,
+    };
+    if matches!(format, Format::Plaintext | Format::Life106) {
+        if document.universe.pattern().highest_state() > 1 {
+            return Err(WriteError::TooSimple("more than two states"));
+        } else if table.is_some() {
+            return Err(WriteError::TooSimple("the rule's table"));
+        }
+    }
     let mut output = BufWriter::with_capacity(64 << 10, output);
     match format {
         Format::Rle => rle::write(document, &mut output)?,
         Format::Plaintext => plaintext::write(document, &mut output)?,
         Format::Macrocell => macrocell::write(document, &mut output)?,
         Format::Life106 => life106::write(document, &mut output)?,
+    }
+    if let Some(table) = table {
+        // Anything above its first section would be taken for cells or comments.
+        let source = table.source();
+        let start = source.to_ascii_uppercase().find("@RULE").unwrap_or(0);
+        writeln!(output, "\n{}", source[start..].trim_end())?;
     }
     Ok(output.flush()?)
 }

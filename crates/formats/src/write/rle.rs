@@ -24,7 +24,7 @@ pub(super) fn write(Document { universe, notes }: &Document, output: &mut impl W
     writeln!(output, "x = {width}, y = {height}, rule = {}", universe.law())?;
 
     let mut lines = Lines { output, line: [0; _], length: 0 };
-    let (mut x, mut y) = (0, 0);
+    let ((mut x, mut y), has_two_states) = ((0, 0), universe.law().rule.states() == 2);
     if let Some(bounds) = &bounds {
         runs_within(universe.pattern(), bounds, |run| {
             if run.y > y {
@@ -32,10 +32,14 @@ pub(super) fn write(Document { universe, notes }: &Document, output: &mut impl W
                 (x, y) = (0, run.y);
             }
             if run.x > x {
-                lines.push(run.x - x, b'b')?;
+                lines.push(run.x - x, if has_two_states { b'b' } else { b'.' })?;
             }
             x = run.x + run.length;
-            lines.push(run.length, b'o')
+            match run.state - 1 {
+                _ if has_two_states => lines.push(run.length, b'o'),
+                letter @ ..24 => lines.push(run.length, b'A' + letter),
+                later => lines.push_tags(run.length, [b'o' + later / 24, b'A' + later % 24]),
+            }
         })?;
     }
     lines.push(1, b'!')?;
@@ -62,6 +66,11 @@ struct Lines<'a, W> {
 impl<W: Write> Lines<'_, W> {
     #[inline(always)]
     fn push(&mut self, count: i64, tag: u8) -> io::Result<()> {
+        self.push_tags(count, [tag])
+    }
+
+    #[inline(always)]
+    fn push_tags<const N: usize>(&mut self, count: i64, tags: [u8; N]) -> io::Result<()> {
         let start = self.length;
         if count < 10 {
             // A count of 1 is overwritten by the tag. A branch here would be mispredicted half of the time.
@@ -73,8 +82,8 @@ impl<W: Write> Lines<'_, W> {
             self.line[start..][..digits.len()].copy_from_slice(digits);
             self.length += digits.len();
         }
-        self.line[self.length] = tag;
-        self.length += 1;
+        self.line[self.length..][..N].copy_from_slice(&tags);
+        self.length += N;
         if self.length > LINE_LENGTH { self.end_line(start) } else { Ok(()) }
     }
 

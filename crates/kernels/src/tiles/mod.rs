@@ -11,14 +11,15 @@ mod step;
 mod tile_set;
 mod window;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, u32x16};
 use lifeloom_core::{Block, Edges, Rect};
 
 pub use self::step::{Batch, ChunkJob};
 pub use self::tile_set::TileSet;
-use self::window::{Window, blend, differences, shifted_window, step_fenced, window_mask};
-use crate::{Kernel, specialise};
+use self::window::{Window, blend, differences, shifted_window, window_mask};
+use crate::Kernel;
 
 const MARGIN: i64 = Chunk::STRIDE as i64;
 const TILES_ACROSS: usize = 4;
@@ -26,11 +27,11 @@ const TILES_ACROSS: usize = 4;
 const OWN: Rect = Rect::new(MARGIN, MARGIN, Chunk::TILE_SIDE, Chunk::TILE_SIDE);
 
 /// The even rows of a window, and then its odd rows.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
 struct Tile([[u32; 16]; 2]);
 
-/// A square of 4 × 4 tiles.
+/// One plane of a square of 4 × 4 tiles.
 #[derive(Clone, Default)]
 pub struct Chunk {
     tiles: [[Tile; TILES_ACROSS]; TILES_ACROSS],
@@ -67,17 +68,17 @@ impl Chunk {
         self.tiles.as_flattened().iter().all(Tile::is_empty)
     }
 
-    /// Each of these tiles as a block, with the offset of the block's top left corner.
-    pub fn blocks(&self, tiles: TileSet) -> impl Iterator<Item = (i64, i64, Block)> {
-        tiles.iter().map(|(x, y)| {
-            let (left, top) = window_corner(x, y);
-            let mut block = Block::EMPTY;
-            let [even, odd] = &self.tiles[y][x].0;
-            for (n, pair) in block.0.as_chunks_mut().0.iter_mut().enumerate() {
-                *pair = [even[n], odd[n]];
-            }
-            (left, top, block)
-        })
+    /// The first of these tiles as a block, with the offset of the block's top left corner.
+    #[inline]
+    pub fn block(&self, tiles: TileSet) -> (i64, i64, Block) {
+        let (x, y) = tiles.iter().next().expect("there is a tile");
+        let (left, top) = window_corner(x, y);
+        let mut block = Block::EMPTY;
+        let [even, odd] = &self.tiles[y][x].0;
+        for (n, pair) in block.0.as_chunks_mut().0.iter_mut().enumerate() {
+            *pair = [even[n], odd[n]];
+        }
+        (left, top, block)
     }
 
     /// Those of these tiles that have a live cell.
@@ -105,9 +106,9 @@ impl Tile {
 }
 
 impl Changes {
-    /// Notes that the tile (x, y) went from `old` to `new`.
+    /// Notes the `differences` that the tile (x, y) has been given.
     #[inline(always)]
-    fn record<S: Simd>(&mut self, x: usize, y: usize, old: Window<S>, new: Window<S>) {
+    fn record<S: Simd>(&mut self, x: usize, y: usize, differences: u32x16<S>) {
         // A lane's first and last bytes hold just the columns that the tiles to the west and east see.
         const WEST: u64 = 0x1111_1111_1111_1111;
         const EAST: u64 = WEST << 3;
@@ -124,7 +125,7 @@ impl Changes {
             }
             table
         };
-        let bytes = differences(old, new).to_bytes().simd_ne(0).to_bitmask();
+        let bytes = differences.to_bytes().simd_ne(0).to_bitmask();
         // Lanes 2 and 3 are the rows that the tiles to the north see, and lanes 12 and 13 those for the south.
         let (north, south) =
             (SEEN_BY[usize::from((bytes >> 8) as u8)], SEEN_BY[usize::from((bytes >> 48) as u8)]);
@@ -135,15 +136,6 @@ impl Changes {
 }
 
 impl Kernel {
-    /// Whether a tile with this window would stay awake. `fence` counts from the window's top left corner.
-    pub fn is_restless(&self, window: &Block, fence: &Fence) -> bool {
-        specialise!(self, |simd, circuit| {
-            let window = shifted_window(simd, window, 0, 0);
-            let new = step_fenced(circuit, window, window, Chunk::STRIDE, fence, (0, 0));
-            differences(window, new).simd_ne(0).any_true()
-        })
-    }
-
     /// In the square at (`left`, `top`) from the chunk's corner, gives the cells in `mask` the states in `cells`.
     pub fn paint(&self, chunk: &mut Chunk, (left, top): (i64, i64), mask: &Block, cells: &Block) -> Changes {
         let mut changes = Changes::default();
@@ -154,7 +146,7 @@ impl Kernel {
             let (mask, own) = (shifted_window(simd, mask, dx, dy), window_mask(simd, OWN));
             let old = chunk.tiles[y][x].load(simd);
             let new = blend([mask[0] & own[0], mask[1] & own[1]], shifted_window(simd, cells, dx, dy), old);
-            changes.record(x, y, old, new);
+            changes.record(x, y, differences(old, new));
             chunk.tiles[y][x].store(new);
         });
         changes
@@ -164,7 +156,7 @@ impl Kernel {
     pub fn tiles_near_life(&self, chunk: &Chunk) -> TileSet {
         let mut changes = Changes::default();
         dispatch!(self.instructions.level(), simd => for (x, y) in TileSet::ALL.iter() {
-            changes.record(x, y, Tile::default().load(simd), chunk.tiles[y][x].load(simd));
+            changes.record(x, y, differences(Tile::default().load(simd), chunk.tiles[y][x].load(simd)));
         });
         changes.woken
     }

@@ -1,43 +1,70 @@
 //! A tile's 32 × 32 window in two vectors.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 use lifeloom_core::{Block, Edges, Rect};
 
-use super::{Fence, OWN};
-use crate::circuit::Circuit;
+use super::{Fence, Tile};
+use crate::InstructionSet;
+use crate::circuit::{AnyCircuit, Circuit, specialise};
 use crate::gates::{Row, select};
+use crate::sheet::{Layout, Line};
 
 /// The even rows, and the odd rows.
 pub(super) type Window<S> = [u32x16<S>; 2];
 
 /// The next generation. Its outermost ring of cells is wrong.
 #[inline(always)]
-pub(super) fn step<S: Simd>(circuit: &impl Circuit, [even, odd]: Window<S>) -> Window<S> {
+fn step<S: Simd>(circuit: &impl Circuit, [even, odd]: Window<S>) -> Window<S> {
     let (even, odd) = (Row::sum(even << 1, even, even >> 1), Row::sum(odd << 1, odd, odd >> 1));
     circuit.step([odd.in_next_lane(), even, odd, even.in_previous_lane()])
 }
 
-/// `old`, with the tile's cells that are on the board taken from the future of its `window`, at `corner`.
-#[inline(always)]
-pub(super) fn step_fenced<S: Simd>(
-    circuit: &impl Circuit,
-    mut window: Window<S>,
-    old: Window<S>,
-    generations: u32,
-    fence: &Fence,
-    corner: (i64, i64),
-) -> Window<S> {
-    let (simd, whole) = (window[0].token(), Block::area(0, 0));
-    let inside = fence.inside.shifted(-corner.0, -corner.1).intersection(whole);
-    if inside.overlaps(OWN) {
-        let may_live = window_mask(simd, if fence.edges == Edges::Dead { inside } else { whole });
-        for _ in 0..generations {
-            let [even, odd] = step(circuit, window);
-            window = [even & may_live[0], odd & may_live[1]];
-        }
+/// Windows one after the other.
+pub(super) struct Windows<'a> {
+    pub count: usize,
+    /// Those that the board's edge runs through, in order. Each fence counts from its window's top left corner.
+    pub fenced: &'a [(usize, Fence)],
+}
+
+impl Layout for Windows<'_> {
+    fn lines(&self) -> usize {
+        2 * self.count
     }
-    blend(window_mask(simd, inside.intersection(OWN)), window, old)
+
+    fn sweep(
+        &self,
+        instructions: InstructionSet,
+        circuit: &AnyCircuit,
+        plane: &mut [Line],
+        generations: Range<u32>,
+    ) {
+        let windows: &mut [Tile] = bytemuck::cast_slice_mut(plane);
+        specialise!(instructions, circuit, |simd, phases| for generation in generations {
+            for window in &mut *windows {
+                window.store(step(&phases[generation as usize % 2], window.load(simd)));
+            }
+            for (index, fence) in self.fenced.iter().take_while(|fenced| fenced.1.edges == Edges::Dead) {
+                let ([even, odd], may_live) = (windows[*index].load(simd), window_mask(simd, fence.inside));
+                windows[*index].store([even & may_live[0], odd & may_live[1]]);
+            }
+        });
+    }
+
+    fn windows(&self) -> (usize, usize, usize) {
+        (self.count, 1, 32)
+    }
+
+    fn word(&self, _: usize, row: usize) -> usize {
+        16 * (row % 2) + row / 2
+    }
+
+    fn inside(&self, window: usize) -> Option<Rect> {
+        let (_, fence) = self.fenced.iter().find(|fenced| fenced.0 == window)?;
+        (fence.edges == Edges::Dead).then_some(fence.inside)
+    }
 }
 
 /// Set where either row of a lane differs.

@@ -63,9 +63,11 @@ fn tiles_over(cells: Rect, shrink: u32) -> Rect {
 pub(crate) fn encode(board: &Painted, window: Window, moment: Moment, next_tick_ms: Option<u32>) -> Bytes {
     let Window { tiles, shrink } = window;
     let corner = window.corner_of((tiles.left, tiles.top));
+    let planes = board.engine().law().rule.planes();
     let pixels = match board.colours() {
         _ if shrink > 0 => Pixels::Shades,
         Some(_) => Pixels::Colours,
+        None if planes > 1 => Pixels::States,
         None => Pixels::Plain,
     };
     let (left, top) = (corner.x.to_string(), corner.y.to_string());
@@ -75,6 +77,7 @@ pub(crate) fn encode(board: &Painted, window: Window, moment: Moment, next_tick_
 
     let [width, height] = [tiles.width(), tiles.height()].map(|tiles| (tiles * Block::SIDE) as u32);
     let shades = (shrink > 0).then(|| board.engine().render(&Viewport { corner, shrink, width, height }));
+    let mut cells = vec![Block::EMPTY; planes];
     for place in tiles.squares(1) {
         let at = [place.0 - tiles.left, place.1 - tiles.top].map(|index| index as u8);
         if let Some(shades) = &shades {
@@ -85,9 +88,12 @@ pub(crate) fn encode(board: &Painted, window: Window, moment: Moment, next_tick_
                 colours.for_each(|colour| frame.extend_from_slice(&colour));
             }
         } else {
-            let mut live = [Block::EMPTY];
-            board.engine().read(&window.corner_of(place), &mut live);
-            put_outline(&mut frame, at, &live[0]);
+            board.engine().read(&window.corner_of(place), &mut cells);
+            let live = Block::union(&cells);
+            put_outline(&mut frame, at, &live);
+            if pixels == Pixels::States {
+                frame.extend(live.cells().map(|(x, y)| Block::state_at(&cells, x, y)));
+            }
         }
     }
     frame.into()

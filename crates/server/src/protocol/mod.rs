@@ -64,6 +64,9 @@ messages! {
         /// The x and y of each cell that dies.
         #[serde(default)]
         pub dead: Vec<[Whole; 2]>,
+        /// The state that the cells in `alive` get. By default 1.
+        #[cfg_attr(test, ts(optional))]
+        pub state: Option<u8>,
     }
 
     /// An action, with a name that makes it safe to send again.
@@ -96,9 +99,9 @@ messages! {
             /// Generations a second.
             speed: f64,
         },
-        /// Changes the rule. The board stays.
+        /// Changes the rule. The board stays, and a cell dies if the new rule does not have its state.
         Rule {
-            /// Such as `B36/S23` or `HighLife`.
+            /// Such as `B36/S23` or `HighLife`; or a name, a line break, and the text of its rule file.
             rule: String,
         },
         /// Says whether only owners may draw.
@@ -164,8 +167,32 @@ messages! {
         pub width: Option<u32>,
         /// Null if it is infinite.
         pub height: Option<u32>,
-        /// Whether opposite edges are joined.
-        pub torus: bool,
+        /// What lies past its edges.
+        pub edges: Edges,
+    }
+
+    /// The kinds of board.
+    #[derive(Copy)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Edges {
+        /// Dead cells, if it has edges at all.
+        Dead,
+        /// The opposite edge, perhaps shifted.
+        Torus,
+        /// The opposite edge, which is twisted for one pair.
+        KleinBottle,
+        /// The opposite edge, twisted.
+        CrossSurface,
+        /// The edge beside it.
+        Sphere,
+    }
+
+    /// One of a rule's states.
+    pub struct CellState {
+        /// How it is shown.
+        pub colour: HexColour,
+        /// What it means, if that is known.
+        pub name: Option<String>,
     }
 
     /// A room's settings.
@@ -176,6 +203,10 @@ messages! {
         pub title: Option<Name>,
         /// The rule with its board.
         pub rule: String,
+        /// Each state from 0 on, if the rule has more than two.
+        pub states: Vec<CellState>,
+        /// Whether the cells are hexagons, of which each row lies half a cell further left than the one above.
+        pub hexagonal: bool,
         /// The board.
         pub board: Board,
         /// Generations a second.
@@ -279,6 +310,8 @@ messages! {
         Colours,
         /// The share of its cells that are live, out of 255.
         Shades,
+        /// Its state.
+        States,
     }
 
     /// The start of a frame.

@@ -28,6 +28,8 @@ fn the_clients_types_are_current() {
         Stored,
         Problem,
         NewRoom,
+        Edges,
+        CellState,
         Board,
         RoomInfo,
         Moment,

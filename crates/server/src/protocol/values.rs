@@ -1,7 +1,6 @@
 //! Small values that are checked as they are read, so that no unchecked one exists.
 
-use lifeloom_core::printable;
-use lifeloom_world::Colour;
+use lifeloom_core::{Colour, printable};
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::{ObjectBuilder, Schema, SchemaType, Type};
 use utoipa::{PartialSchema, ToSchema};

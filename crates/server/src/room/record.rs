@@ -9,8 +9,8 @@ use std::time::Duration;
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
-use lifeloom_core::{Block, Branch, Law, NodeId, Point, Quadtree, TreeBuilder, Universe};
-use lifeloom_world::{Colour, Painting};
+use lifeloom_core::{Block, Branch, Colour, Law, NodeId, Point, Quadtree, TreeBuilder, Universe};
+use lifeloom_world::Painting;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::SPEED;
@@ -43,9 +43,11 @@ pub(crate) enum Change {
         player: Player,
         alive: Vec<(i64, i64)>,
         dead: Vec<(i64, i64)>,
+        /// Of the cells in `alive`.
+        state: u8,
     },
     Clear,
-    /// Without its board.
+    /// Without its board, and with its table if it has one.
     Rule(String),
     /// This many generations.
     Leap(u64),
@@ -84,7 +86,8 @@ struct StoredSnapshot {
     law: String,
     generation: String,
     origin: [String; 2],
-    /// The quadtree, less the empty node of each height. A leaf's rows are little-endian bytes.
+    /// The quadtree, less the empty node of each height. A leaf is as many planes as the rule has, whose rows are
+    /// little-endian bytes.
     leaves: Vec<[[u8; 4]; 32]>,
     levels: Vec<Vec<Branch>>,
     root: NodeId,
@@ -148,12 +151,18 @@ impl Event {
 impl Snapshot {
     pub fn encode(&self) -> Vec<u8> {
         let (universe, pattern) = (&self.painting.universe, self.painting.universe.pattern());
+        let planes = |planes: &[Block]| {
+            Block::all_planes(planes)
+                .into_iter()
+                .take(universe.law().rule.planes())
+                .map(|plane| plane.0.map(u32::to_le_bytes))
+        };
         let stored = StoredSnapshot {
             settings: self.settings.clone(),
-            law: universe.law().to_string(),
+            law: universe.law().in_full(),
             generation: universe.generation().to_string(),
             origin: [pattern.origin().x.to_string(), pattern.origin().y.to_string()],
-            leaves: pattern.leaves().skip(1).map(|planes| planes[0].0.map(u32::to_le_bytes)).collect(),
+            leaves: pattern.leaves().skip(1).flat_map(planes).collect(),
             levels: pattern.levels().iter().map(|level| level[1..].into()).collect(),
             root: pattern.root().0,
             colours: self.painting.colours.clone(),
@@ -174,7 +183,9 @@ impl StoredSnapshot {
     fn open(self) -> Option<Snapshot> {
         let law: Law = self.law.parse().ok()?;
         let (mut builder, height) = (TreeBuilder::with_planes(1), self.levels.len());
-        let leaves = self.leaves.iter().map(|rows| builder.add_leaf(&[Block(rows.map(u32::from_le_bytes))]));
+        let planes: Vec<_> =
+            self.leaves.into_iter().map(|rows| Block(rows.map(u32::from_le_bytes))).collect();
+        let leaves = planes.chunks(law.rule.planes()).map(|planes| builder.add_leaf(planes));
         let mut ids: Vec<_> = std::iter::once(0).chain(leaves).collect();
         for (height, level) in (1..).zip(self.levels) {
             let add = |[nw, ne, sw, se]: Branch| {

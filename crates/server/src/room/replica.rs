@@ -6,14 +6,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use lifeloom_core::{BigUint, Edges, Memory};
+use lifeloom_core::{BigUint, Lattice, Memory, Seams};
 
 use super::budget::Budget;
 use super::record::{Change, Event, Snapshot};
 use super::timeline::Timeline;
 use crate::instance::Instance;
 use crate::protocol::frame::{self, Window};
-use crate::protocol::{Board, Bounds, Moment, Player, RoomInfo, RoomState};
+use crate::protocol::{Board, Bounds, CellState, Edges, HexColour, Moment, Player, RoomInfo, RoomState};
 use crate::refusal::Refusal;
 use crate::room::Room;
 use crate::store::{Entry, Position};
@@ -102,11 +102,24 @@ impl Replica {
     pub fn info(&self, room: &Room) -> RoomInfo {
         let (settings, law) = (self.timeline.settings.clone(), self.timeline.board.engine().law());
         let [width, height] = [law.topology.width(), law.topology.height()].map(|side| Some(side? as u32));
+        let edges = match law.topology.seams() {
+            _ if law.topology.edges() == lifeloom_core::Edges::Dead => Edges::Dead,
+            Seams::Straight | Seams::Shifted(..) => Edges::Torus,
+            Seams::Klein(..) => Edges::KleinBottle,
+            Seams::Cross => Edges::CrossSurface,
+            Seams::Sphere => Edges::Sphere,
+        };
+        let state = |(state, colour)| CellState {
+            colour: HexColour(colour),
+            name: law.rule.state_name(state).map(String::from),
+        };
         RoomInfo {
             id: room.id.to_string(),
             title: settings.title,
             rule: law.to_string(),
-            board: Board { width, height, torus: law.topology.edges() == Edges::Joined },
+            states: (0..=u8::MAX).zip(law.rule.colours().unwrap_or_default()).map(state).collect(),
+            hexagonal: law.rule.lattice() == Lattice::Hexagonal,
+            board: Board { width, height, edges },
             speed: settings.pace.speed,
             paused: settings.pace.paused,
             notice: settings.pace.notice,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lifeloom_core::{BigUint, Block, Law, Point, Shape, Topology};
+use lifeloom_formats::RuleFolders;
 
 use super::record::{Change, Event, Pace};
 use super::{Replica, Room};
@@ -34,8 +35,10 @@ impl Room {
             return Err(Refusal::invalid(format_args!("the cell ({x}, {y}) is both alive and dead")));
         }
         let cost = EDIT_COST.max(CELL_COST * count as u32);
-        self.submit(bearer, edit.id, cost, move |replica, player| judge_edit(replica, player, &alive, &dead))
-            .await
+        self.submit(bearer, edit.id, cost, move |replica, player| {
+            judge_edit(replica, player, [&alive, &dead], edit.state.unwrap_or(1))
+        })
+        .await
     }
 
     /// Stores an owner's action.
@@ -43,8 +46,9 @@ impl Room {
         if let Action::Claim { key } = &act.action {
             self.instance.tokens.check_owner_key(key, &self.id)?;
         }
+        let instance = self.instance.clone();
         self.submit(bearer, act.id, EDIT_COST, move |replica, player| {
-            judge_action(replica, player, &act.action)
+            judge_action(replica, player, &act.action, &instance.config.rule_folders)
         })
         .await
     }
@@ -83,13 +87,24 @@ pub(super) fn shut_out() -> Refusal {
     Refusal::forbidden("the room's owner has shut you out")
 }
 
-fn judge_edit(replica: &Replica, player: &Player, alive: &Shape, dead: &Shape) -> Result<Event, Refusal> {
+fn judge_edit(
+    replica: &Replica,
+    player: &Player,
+    [alive, dead]: [&Shape; 2],
+    state: u8,
+) -> Result<Event, Refusal> {
     let (settings, board) = (&replica.timeline.settings, replica.timeline.board.engine().law().topology);
     if settings.is_shut_out(player) {
         return Err(shut_out());
     }
     if settings.view_only && !settings.owners.contains(&player.id) {
         return Err(Refusal::forbidden("this room is view-only; fork it to draw on your own copy"));
+    }
+    let last = replica.timeline.board.engine().law().rule.states() - 1;
+    if !(1..=last).contains(&state.into()) {
+        return Err(Refusal::invalid(format_args!(
+            "under this room's rule, a live cell's state is from 1 to {last}"
+        )));
     }
     alive.iter().chain(dead.iter()).try_for_each(|cell| check_cell(cell, board))?;
     if !alive.is_empty() {
@@ -101,6 +116,7 @@ fn judge_edit(replica: &Replica, player: &Player, alive: &Shape, dead: &Shape) -
         player: player.clone(),
         alive: alive.cells().into(),
         dead: dead.cells().into(),
+        state,
     }))
 }
 
@@ -141,7 +157,12 @@ pub(crate) fn is_small(board: Topology) -> bool {
         .is_some_and(|(width, height)| width.saturating_mul(height) <= SMALL_BOARD)
 }
 
-fn judge_action(replica: &Replica, player: &Player, action: &Action) -> Result<Event, Refusal> {
+fn judge_action(
+    replica: &Replica,
+    player: &Player,
+    action: &Action,
+    folders: &RuleFolders,
+) -> Result<Event, Refusal> {
     let (settings, budget) = (&replica.timeline.settings, &replica.budget);
     if !settings.owners.contains(&player.id) && !matches!(action, Action::Claim { .. }) {
         return Err(Refusal::forbidden("only the room's owner can do that; fork it to have your own"));
@@ -152,6 +173,9 @@ fn judge_action(replica: &Replica, player: &Player, action: &Action) -> Result<E
     if matches!(action, Action::Run | Action::Step | Action::Rewind { .. } | Action::Rule { .. }) {
         budget.check_time()?;
     }
+    if matches!(action, Action::Step | Action::Rewind { .. }) && replica.is_stranded {
+        return Err(Refusal::unavailable("the room is recovering from a tick that it could not make"));
+    }
     Ok(match action {
         Action::Pause => Event::Pace(Pace::new(settings.pace.speed, true)?),
         Action::Run => Event::Pace(Pace::new(settings.pace.speed, false)?),
@@ -160,11 +184,12 @@ fn judge_action(replica: &Replica, player: &Player, action: &Action) -> Result<E
         Action::Clear => Event::Change(Change::Clear),
         Action::Rewind { generation } => judge_rewind(replica, *generation)?,
         Action::Rule { rule } => {
-            let Law { rule, topology } = rule.parse()?;
-            if ![Topology::INFINITE, replica.timeline.board.engine().law().topology].contains(&topology) {
+            let (law, board) = (folders.law(rule)?, replica.timeline.board.engine().law().topology);
+            if ![Topology::INFINITE, board].contains(&law.topology) {
                 return Err(Refusal::invalid("a room keeps its board; fork it onto another"));
             }
-            Event::Change(Change::Rule(rule.to_string()))
+            Law::on_board_in(&format!(":{board}"), law.rule.clone())?;
+            Event::Change(Change::Rule(Law { topology: Topology::INFINITE, ..law }.in_full()))
         }
         Action::ViewOnly { view_only } => Event::ViewOnly(*view_only),
         Action::ShutOut { player: Player { id, .. } } | Action::LetIn { player: id }

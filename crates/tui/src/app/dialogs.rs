@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lifeloom_analysis::catalogue;
-use lifeloom_core::{Law, Orientation};
+use lifeloom_core::Orientation;
 use lifeloom_world::Edit;
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
@@ -139,9 +139,8 @@ impl App {
         let text = text.to_string();
         match purpose {
             Purpose::Rule => {
-                let mut law: Law = text
-                    .parse()
-                    .map_err(|error: lifeloom_core::RuleError| format!("{error}; {}", error.help))?;
+                let mut law =
+                    self.rule_folders.law(&text).map_err(|error| format!("{error}; {}", error.help))?;
                 // Here the board is in plain sight, and nobody expects a new rule to take it away.
                 if let Some(scene) = self.scene.as_ref().filter(|_| !text.contains(':')) {
                     law.topology = scene.law.topology;

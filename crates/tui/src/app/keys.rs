@@ -11,7 +11,7 @@ const PAN_FRACTION: i64 = 8;
 
 impl App {
     pub(super) fn press(&mut self, key: KeyEvent) {
-        use KeyCode::{Backspace, Char, Delete, Down, Enter, Esc, F, Left, Right, Up};
+        use KeyCode::{BackTab, Backspace, Char, Delete, Down, Enter, Esc, F, Left, Right, Tab, Up};
         if key.modifiers.contains(KeyModifiers::CONTROL) {
             return match key.code {
                 Char('c' | 'd' | 'q') => self.dare(Risk::Quit),
@@ -31,6 +31,11 @@ impl App {
                 (orientation.mirrored, orientation.turns) =
                     (!orientation.mirrored, (4 - orientation.turns) % 4);
             }
+            (Tab, _) => self.chosen_state = self.pen() % self.last_state() + 1,
+            (BackTab, _) => {
+                self.chosen_state = if self.pen() == 1 { self.last_state() } else { self.pen() - 1 }
+            }
+            (Char(digit @ '1'..='9'), _) => self.chosen_state = digit as u8 - b'0',
             (Esc, _) | (Char('d'), Tool::Draw) => self.tool = Tool::Look,
             (Char('d'), _) => self.take_up(Tool::Draw),
             (Char('p'), _) => self.dialog = Some(Dialog::Catalogue { query: String::new(), chosen: 0 }),

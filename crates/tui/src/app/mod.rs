@@ -11,6 +11,7 @@ use std::sync::mpsc::Sender;
 
 use lifeloom_analysis::catalogue::Entry;
 use lifeloom_core::{BigUint, Bounds, Orientation, Point, Viewport, grouped};
+use lifeloom_formats::RuleFolders;
 use lifeloom_world::{Camera, Dot, Edit};
 use ratatui::crossterm::event::{Event, KeyEventKind};
 use ratatui::layout;
@@ -48,6 +49,9 @@ pub(crate) struct App {
     pub tool: Tool,
     /// The cell that drawing and stamping apply to.
     pub cursor: Point,
+    /// The state that they give, unless the rule has fewer.
+    chosen_state: u8,
+    pub rule_folders: RuleFolders,
     pub dialog: Option<Dialog>,
     pub notice: Option<String>,
     drag: Option<Drag>,
@@ -85,6 +89,8 @@ impl App {
             following: false,
             tool: Tool::Look,
             cursor: Point::default(),
+            chosen_state: 1,
+            rule_folders: RuleFolders::default(),
             dialog: None,
             notice: None,
             drag: None,
@@ -115,7 +121,17 @@ impl App {
     /// The cells that a stamp would add at the cursor.
     pub fn stamp(&self) -> Option<Edit> {
         let Tool::Stamp { entry, orientation } = self.tool else { return None };
-        Some(Edit::stamp(&entry.shape().oriented(orientation), &self.cursor))
+        Some(Edit::stamp(&entry.shape().oriented(orientation), &self.cursor, self.pen()))
+    }
+
+    /// The highest state that the rule has.
+    pub fn last_state(&self) -> u8 {
+        self.scene.as_ref().map_or(1, |scene| (scene.law.rule.states() - 1) as u8)
+    }
+
+    /// The state that is drawn.
+    pub fn pen(&self) -> u8 {
+        self.chosen_state.min(self.last_state())
     }
 
     pub fn handle(&mut self, message: Message) {
@@ -216,7 +232,7 @@ impl App {
 
     fn draw_line(&mut self, from: &Point, live: bool, continues: bool) {
         let board = self.scene.as_ref().map(|scene| scene.law.topology).unwrap_or_default();
-        match Edit::line(from, &self.cursor, live, board) {
+        match Edit::line(from, &self.cursor, if live { self.pen() } else { 0 }, board) {
             Edit::Cells { shape, .. } if shape.is_empty() => {
                 self.notice = Some("that is off the board".into())
             }

@@ -8,7 +8,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout;
 use ratatui::style::{Color, Style};
 
-use super::Theme;
+use super::{Theme, indexed};
 use crate::app::{App, DOTS, Tool};
 
 /// From thin scatter to solid. Each can be read on a dark background and on a light one.
@@ -29,6 +29,8 @@ struct Picture<'a> {
     board: Rect,
     /// The pixels of the cursor or of the stamp.
     marked: HashSet<(i64, i64)>,
+    /// A colour for each state, while a pixel is a cell and there are more states than two.
+    palette: Option<Vec<Color>>,
 }
 
 impl<'a> Picture<'a> {
@@ -58,7 +60,9 @@ impl<'a> Picture<'a> {
             (Tool::Draw, _) => HashSet::from([camera.pixel_of(&app.cursor)]),
             _ => HashSet::new(),
         };
-        Some(Self { app, pixels: &scene.frame.pixels, placed, board, marked })
+        let colours = scene.law.rule.colours().filter(|_| scene.viewport.shrink == 0);
+        let palette = colours.map(|colours| colours.into_iter().map(indexed).collect());
+        Some(Self { app, pixels: &scene.frame.pixels, placed, board, marked, palette })
     }
 
     fn shade(&self, (x, y): (i64, i64)) -> u8 {
@@ -84,9 +88,21 @@ impl<'a> Picture<'a> {
         }
 
         let is_lit = |pixel| self.shade(pixel) != 0 || is_marked(pixel);
-        let style = if has_mark { theme.ink(Color::Magenta).bold() } else { Style::new() };
+        let mut style = if has_mark { theme.ink(Color::Magenta).bold() } else { Style::new() };
+        if let Some(palette) = self.palette.as_ref().filter(|_| theme.colour) {
+            let colour = |state: u8| palette[usize::from(state)];
+            if zoom == -1 && !has_mark {
+                return ('▀', style.fg(colour(self.shade(first))).bg(colour(self.shade(last))));
+            }
+            // A braille character has one colour. The lowest states are the ones that move, in most rules.
+            let lowest = covered.squares(1).map(|pixel| self.shade(pixel)).filter(|&state| state != 0).min();
+            style = Style::new().fg(lowest.map_or(Color::Gray, colour)).bg(colour(0)).patch(style);
+        }
         match zoom {
             ..=-2 if has_mark => (if self.shade(first) == 0 { '▒' } else { '▓' }, style),
+            ..=-2 if self.palette.is_some() && !theme.colour && self.shade(first) > 1 => {
+                (char::from_digit(self.shade(first).into(), 36).unwrap_or('+'), style)
+            }
             // The largest cells have room for a gap around them.
             ..=-3 if left % size == size - DOTS.0 => (' ', style),
             ..=-3 if is_lit(first) && top % size == size - DOTS.1 => ('▀', style),

@@ -4,6 +4,7 @@ mod cells;
 mod panels;
 mod status;
 
+use lifeloom_core::Colour;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
@@ -21,6 +22,11 @@ impl Theme {
     fn ink(self, colour: Color) -> Style {
         if self.colour { Style::new().fg(colour) } else { Style::new() }
     }
+}
+
+/// The nearest of the 256 colours that nearly every terminal has.
+fn indexed(colour: Colour) -> Color {
+    Color::Indexed(anstyle_lossy::rgb_to_xterm(anstyle::RgbColor::from((colour[0], colour[1], colour[2]))).0)
 }
 
 pub(crate) fn draw(app: &App, theme: Theme, frame: &mut Frame) {

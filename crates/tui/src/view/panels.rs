@@ -13,6 +13,7 @@ space   run or pause            d       draw: click or x,
 . n     step                            right click or e erases
 , b     step back               p       stamp from the catalogue:
 ] [     faster, slower                  r rotates, m mirrors
+                                Tab 1-9 the state to draw in
                                 Esc     put the tool down
 View                            u       undo
 arrows  pan (also h j k l,      c       clear

@@ -2,19 +2,24 @@
 
 use lifeloom_core::{grouped, printable};
 use ratatui::style::{Color, Style};
-use ratatui::text::Line;
+use ratatui::text::{Line, Span};
 
-use super::Theme;
+use super::{Theme, indexed};
 use crate::app::{App, Dialog, Purpose, Risk, Tool};
 
 const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 const LONGEST_SPARKLINE: usize = 40;
+/// A rule is cut short after a third of the line, but not before this many characters.
+const LEAST_RULE: usize = 24;
 
 /// Rule, generation, population with its sparkline, speed and zoom.
 pub(super) fn status(app: &App, width: u16) -> Line<'static> {
     let Some(scene) = &app.scene else { return Line::default() };
-    let left =
-        format!(" {}  gen {}  pop {} ", scene.law, grouped(&scene.generation), grouped(&scene.population));
+    let mut law = printable(&scene.law.to_string());
+    if let Some((cut, _)) = law.char_indices().nth(usize::from(width / 3).max(LEAST_RULE)) {
+        law.replace_range(cut.., "…");
+    }
+    let left = format!(" {law}  gen {}  pop {} ", grouped(&scene.generation), grouped(&scene.population));
     let speed = if app.paused { format!("paused ({})", app.speed) } else { app.speed.to_string() };
     let zoom = match app.camera.zoom() {
         zoom @ ..=0 => format!("{}:1", 1 << -zoom),
@@ -32,7 +37,7 @@ pub(super) fn status(app: &App, width: u16) -> Line<'static> {
     let bar = Style::new().reversed();
     Line::from_iter(
         [(left, bar), (sparkline, Style::new()), (padding + &right, bar)]
-            .map(|(text, style)| ratatui::text::Span::styled(text, style)),
+            .map(|(text, style)| Span::styled(text, style)),
     )
 }
 
@@ -42,6 +47,21 @@ fn sparkline(populations: &[u64]) -> String {
         BARS[((population - low) as f64 / (high - low).max(1) as f64 * 7.0).round() as usize]
     };
     populations.iter().map(bar).collect()
+}
+
+/// `keys`, after the state that is drawn if there is a choice.
+fn with_pen(app: &App, theme: Theme, keys: String) -> Line<'static> {
+    let mut line = Line::default();
+    if let Some((rule, colours)) =
+        app.scene.as_ref().and_then(|scene| Some((&scene.law.rule, scene.law.rule.colours()?)))
+    {
+        let name =
+            rule.state_name(app.pen()).map(|name| format!(" ({})", printable(name))).unwrap_or_default();
+        line.push_span(Span::styled(" ██", theme.ink(indexed(colours[usize::from(app.pen())]))));
+        line.push_span(format!(" Tab state {}{name} ", app.pen()));
+    }
+    line.push_span(Span::styled(keys, Style::new().dim()));
+    line
 }
 
 /// Whether the hints have to be read in full, even if that takes more than their line.
@@ -88,11 +108,13 @@ pub(super) fn hints(app: &App, theme: Theme, width: u16) -> Line<'static> {
         (_, None, Tool::Look) => {
             keys(" ? help  q quit  space pause  , . step  [ ] speed  + - zoom  f fit  d draw".into())
         }
-        (_, None, Tool::Draw) => {
-            keys(format!(" draw at {}  click/x draw  right click/e erase  u undo  Esc done", app.cursor))
-        }
+        (_, None, Tool::Draw) => with_pen(
+            app,
+            theme,
+            format!(" draw at {}  click/x draw  right click/e erase  u undo  Esc done", app.cursor),
+        ),
         (_, None, Tool::Stamp { entry, .. }) => {
-            keys(format!(" {}  click/Enter place  r rotate  m mirror  Esc done", entry.name))
+            with_pen(app, theme, format!(" {}  click/Enter place  r rotate  m mirror  Esc done", entry.name))
         }
     }
 }

@@ -1,13 +1,13 @@
 //! `run --checkpoint`: a macrocell file that a run is saved in as it goes, and resumes from.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use flate2::CrcWriter;
-use lifeloom::{BigUint, Document, Engine, Format, Memory, Notes, ReadOptions, Universe, grouped};
+use lifeloom::{BigUint, Document, Engine, Format, Law, Memory, Notes, ReadOptions, Rule, Universe, grouped};
 
 use crate::failure::Failure;
 use crate::output::OutputFile;
@@ -22,6 +22,7 @@ pub struct Checkpoint {
     path: PathBuf,
     file: OutputFile,
     label: String,
+    law: Law,
     /// The generation that is in the file.
     saved: BigUint,
     due: Instant,
@@ -32,10 +33,14 @@ impl Checkpoint {
         // The same cells always make the same macrocell file.
         let mut checksum = CrcWriter::new(io::sink());
         write(start.clone(), Notes::default(), &mut checksum)?;
+        if let Rule::Table(table) = &start.law().rule {
+            checksum.write_all(table.source().as_bytes())?;
+        }
         Ok(Self {
             path: path.into(),
             file: OutputFile::new(path)?,
             label: format!("{LABEL}{:08x}-{}", checksum.crc().sum(), start.pattern().population()),
+            law: start.law().clone(),
             saved: start.generation().clone(),
             due: Instant::now() + LEAST_INTERVAL,
         })
@@ -53,9 +58,9 @@ impl Checkpoint {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             file => file.map_err(|error| refuse(error.to_string()))?,
         };
+        let options = ReadOptions { rule: Some(self.law.in_full()), memory, ..ReadOptions::default() };
         let Document { universe, notes } =
-            lifeloom::read(file, &ReadOptions { memory, ..ReadOptions::default() })
-                .map_err(|error| refuse(error.to_string()))?;
+            lifeloom::read(file, &options).map_err(|error| refuse(error.to_string()))?;
         match notes.comments.first() {
             Some(label) if *label == self.label => {}
             Some(label) if label.starts_with(LABEL) => {
@@ -70,7 +75,7 @@ impl Checkpoint {
             )));
         }
         self.saved = universe.generation().clone();
-        Ok(Some(universe))
+        Ok(Some(universe.under(self.law.clone())?))
     }
 
     pub fn is_due(&self, generation: &BigUint) -> bool {

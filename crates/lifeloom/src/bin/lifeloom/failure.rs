@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
 
-use lifeloom::{EngineError, OutOfMemory, OutsideBoard, printable};
+use lifeloom::{EngineError, Misfit, OutOfMemory, printable};
 
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
@@ -14,22 +15,42 @@ const INTERRUPTED: u8 = 130;
 pub struct Failure {
     /// Nothing if there is no one left to tell.
     problem: Option<String>,
+    /// Lines that show where the problem is.
+    excerpt: Vec<String>,
     help: Option<String>,
     status: u8,
 }
 
 impl Failure {
     pub fn new(problem: impl Display, help: impl Display) -> Self {
-        Self { problem: Some(problem.to_string()), help: Some(help.to_string()), status: 1 }
+        Self {
+            problem: Some(problem.to_string()),
+            excerpt: Vec::new(),
+            help: Some(help.to_string()),
+            status: 1,
+        }
     }
 
     pub fn interrupted(what_was_done: impl Display) -> Self {
-        Self { problem: Some(what_was_done.to_string()), help: None, status: INTERRUPTED }
+        Self {
+            problem: Some(what_was_done.to_string()),
+            excerpt: Vec::new(),
+            help: None,
+            status: INTERRUPTED,
+        }
     }
 
     /// Puts `context` and a colon before the problem.
     pub fn within(self, context: impl Display) -> Self {
         Self { problem: self.problem.map(|problem| format!("{context}: {problem}")), ..self }
+    }
+
+    /// Underlines the part of a short text that is at fault, unless that is all of it.
+    pub fn pointing_at(self, text: &str, span: Range<usize>) -> Self {
+        let width = |part: &str| printable(part).chars().count();
+        let marks = " ".repeat(width(&text[..span.start])) + &"^".repeat(width(&text[span.clone()]));
+        let is_useful = !span.is_empty() && span.len() < text.len() && text.len() <= 120;
+        Self { excerpt: if is_useful { vec![text.into(), marks] } else { Vec::new() }, ..self }
     }
 
     /// The problem and the help as one line.
@@ -39,11 +60,11 @@ impl Failure {
 
     pub fn report(self) -> ExitCode {
         let first = if self.status == INTERRUPTED { "interrupted" } else { "error" };
-        for (label, text) in [(first, self.problem), ("help", self.help)] {
-            if let Some(text) = text {
-                // If standard error is gone too, the status is all that is left.
-                let _ = writeln!(io::stderr(), "{label}: {}", printable(&text));
-            }
+        let problem = self.problem.map(|problem| format!("{first}: {problem}"));
+        let excerpt = self.excerpt.into_iter().map(|line| format!("       {line}"));
+        for line in problem.into_iter().chain(excerpt).chain(self.help.map(|help| format!("help: {help}"))) {
+            // If standard error is gone too, the status is all that is left.
+            let _ = writeln!(io::stderr(), "{}", printable(&line));
         }
         self.status.into()
     }
@@ -54,7 +75,7 @@ impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             // The reader has all that it wants, as with `| head`.
-            io::ErrorKind::BrokenPipe => Self { problem: None, help: None, status: 0 },
+            io::ErrorKind::BrokenPipe => Self { problem: None, excerpt: Vec::new(), help: None, status: 0 },
             _ => Self::new(format!("cannot write the output: {error}"), "check where the output goes"),
         }
     }
@@ -65,15 +86,17 @@ impl From<EngineError> for Failure {
         match error {
             EngineError::OutOfMemory(error) => error.into(),
             EngineError::Cancelled => Self::interrupted("stopped with no result"),
-            EngineError::NeedsPlane | EngineError::TooFarApart => Self::new(error, "leave out --engine"),
-            _ => Self::new(error, "check the pattern's coordinates"),
+            EngineError::Misfit(misfit) => misfit.into(),
+            EngineError::NeedsPlane | EngineError::NeedsShortRange | EngineError::TooFarApart => {
+                Self::new(error, "leave out --engine")
+            }
         }
     }
 }
 
-impl From<OutsideBoard> for Failure {
-    fn from(error: OutsideBoard) -> Self {
-        Self::new(error, "give the rule a larger board")
+impl From<Misfit> for Failure {
+    fn from(error: Misfit) -> Self {
+        Self::new(&error, error.help())
     }
 }
 

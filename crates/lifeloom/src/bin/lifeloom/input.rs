@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 use lifeloom::{
-    BigUint, Document, Law, Memory, Notes, Pattern, ReadOptions, Soup, Universe, apgcode, catalogue,
+    BigUint, Document, Law, Memory, Notes, Pattern, ReadOptions, RuleFolders, Soup, Universe, apgcode,
+    catalogue,
 };
 
 use crate::failure::{Failure, is_dash};
+use crate::rule_options::{Folders, is_path, typed_law};
 use crate::values;
 
 #[derive(Args, Default)]
@@ -18,13 +20,12 @@ pub struct Input {
     #[arg(conflicts_with_all = ["soup", "density", "seed"])]
     input: Option<PathBuf>,
 
-    /// The rule and board, in place of the pattern's: B36/S23, HighLife, B3/S23:T100,80
-    #[arg(short, long, value_parser = values::law)]
-    pub rule: Option<Law>,
+    /// The rule and board, in place of the pattern's: B36/S23, HighLife, 345/2/4, Codd.rule, B3/S23:T100,80
+    #[arg(short, long)]
+    pub rule: Option<String>,
 
-    /// A folder of rule files. No rule that can be run needs one
-    #[arg(long, value_name = "DIR", hide_short_help = true)]
-    rules: Option<PathBuf>,
+    #[command(flatten)]
+    pub folders: Folders,
 
     /// Start from a rectangle of random cells
     #[arg(long, value_name = "WxH", value_parser = values::size, help_heading = "Soup")]
@@ -55,8 +56,17 @@ impl Input {
     }
 
     /// The input that `text` names.
-    pub fn named(text: &str) -> Self {
-        Self { input: Some(text.into()), ..Self::default() }
+    pub fn named(text: &str, folders: Folders) -> Self {
+        Self { input: Some(text.into()), folders, ..Self::default() }
+    }
+
+    pub fn rule_folders(&self) -> RuleFolders {
+        self.folders.beside(self.input.as_deref().filter(|path| path.is_file()))
+    }
+
+    /// The law that takes the place of the pattern's, if there is one.
+    pub fn law(&self) -> Result<Option<Law>, Failure> {
+        self.rule.as_deref().map(|text| typed_law(text, &self.rule_folders())).transpose()
     }
 
     pub fn is_given(&self) -> bool {
@@ -91,11 +101,19 @@ impl Input {
     pub fn read(&self, opened: Opened, memory: Memory) -> Result<Document, Failure> {
         match opened {
             Opened::Stream(name, input) => {
-                lifeloom::read(input, &ReadOptions { law: self.rule.clone(), memory }).map_err(|error| {
-                    let at = error.position;
-                    Failure::new(error.problem, error.help)
-                        .within(format!("{name}:{}:{}", at.line, at.column))
-                })
+                // A name that is not found yet may be that of a table in the file.
+                let rule = match self.rule.as_deref().is_some_and(is_path) {
+                    true => self.law()?.as_ref().map(Law::in_full),
+                    false => self.rule.clone(),
+                };
+                lifeloom::read(input, &ReadOptions { rule, folders: self.rule_folders(), memory }).or_else(
+                    |error| {
+                        self.law()?;
+                        let at = error.position;
+                        Err(Failure::new(error.problem, error.help)
+                            .within(format!("{name}:{}:{}", at.line, at.column)))
+                    },
+                )
             }
             Opened::Cells(pattern, notes) => {
                 let side = |cells: BigUint| i64::try_from(cells).unwrap_or(i64::MAX);
@@ -117,7 +135,7 @@ impl Input {
         (width, height): (i64, i64),
         notes: Notes,
     ) -> Result<Document, Failure> {
-        let law = self.rule.clone().unwrap_or_default();
+        let law = self.law()?.unwrap_or_default();
         let universe = Universe::new(pattern.shifted(&law.topology.home(width, height)), law, BigUint::ZERO)?;
         Ok(Document { universe, notes })
     }

@@ -10,6 +10,7 @@ mod output;
 mod pictures;
 mod progress;
 mod report;
+mod rule_options;
 mod runner;
 mod values;
 

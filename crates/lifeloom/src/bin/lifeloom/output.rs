@@ -84,6 +84,7 @@ fn not_saved(path: &Path, error: SaveError) -> Failure {
         SaveError::Write(WriteError::TooLargeForPlaintext { .. }) => {
             "write .rle or .mc, which skip empty space"
         }
+        SaveError::Write(WriteError::TooSimple(_)) => "write .rle or .mc",
         SaveError::Write(WriteError::TooLargeForList) => "write .mc, which holds a pattern of any size",
         _ => "check that the folder exists and has room, and that it and the file may be written to",
     };

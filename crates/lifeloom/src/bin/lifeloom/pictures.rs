@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use lifeloom::picture::{self, Animation, Layout, Sample};
-use lifeloom::{BigUint, Bounds, Engine, Point, Topology, Universe, Viewport};
+use lifeloom::{BigUint, Bounds, Engine, Law, Point, Universe, Viewport};
 
 use crate::failure::Failure;
 use crate::output::{OutputFile, by_ending, unknown_ending};
@@ -38,7 +38,7 @@ pub struct Picture {
 impl Picture {
     /// A picture of the present generation.
     pub fn still(&self, engine: &dyn Engine, runner: &Runner) -> Result<(), Failure> {
-        let layout = self.layout(engine.bounds(), engine.law().topology)?;
+        let layout = self.layout(engine.bounds(), engine.law())?;
         let frame = engine.render(&layout.viewport);
         let write = if self.kind == Kind::Png { picture::write_png } else { picture::write_svg };
         self.file.write(runner.interrupt.flag(), |output| write(&layout, &frame, output))
@@ -54,7 +54,7 @@ impl Picture {
             window = window.take().into_iter().chain(engine.bounds()).reduce(Bounds::union);
             Ok(())
         })?;
-        let layout = self.layout(window, start.law().topology)?;
+        let layout = self.layout(window, start.law())?;
         self.file.write(runner.interrupt.flag(), |output| {
             let mut animation = Animation::new(&layout, output)?;
             let toured = tour(&mut |engine| Ok(animation.add(&engine.render(&layout.viewport))?));
@@ -64,8 +64,9 @@ impl Picture {
     }
 
     /// A small board is shown whole. Otherwise the picture is of the cells, with a margin of one pixel.
-    fn layout(&self, cells: Option<Bounds>, board: Topology) -> Result<Layout, Failure> {
-        let whole = board.bounds().filter(|whole| whole.width().max(whole.height()) <= USUAL_SIDE.into());
+    fn layout(&self, cells: Option<Bounds>, law: &Law) -> Result<Layout, Failure> {
+        let whole =
+            law.topology.bounds().filter(|whole| whole.width().max(whole.height()) <= USUAL_SIDE.into());
         let margin = u32::from(whole.is_none());
         let bounds = whole.or(cells).unwrap_or_default();
 
@@ -86,7 +87,11 @@ impl Picture {
         }
         let inset = lifeloom::BigInt::from(margin) << shrink;
         let corner = Point::new(bounds.left - &inset, bounds.top - &inset);
-        Ok(Layout { viewport: Viewport { corner, shrink, width, height }, scale })
+        Ok(Layout {
+            viewport: Viewport { corner, shrink, width, height },
+            scale,
+            colours: law.rule.colours(),
+        })
     }
 }
 

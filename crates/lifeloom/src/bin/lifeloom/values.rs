@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::RangeInclusive;
 
 use bytesize::ByteSize;
-use lifeloom::{BigUint, Law, Memory, RuleError};
+use lifeloom::{BigUint, Memory};
 use num_traits::Pow;
 
 /// About 10^10000.
@@ -54,10 +54,6 @@ pub fn span(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (first, last) = text.split_once('-').or(text.split_once("..")).unwrap_or((text, text));
     let span = few_generations(first)?..=few_generations(last)?;
     if span.is_empty() { Err("a range goes from the smaller number to the larger".into()) } else { Ok(span) }
-}
-
-pub fn law(text: &str) -> Result<Law, String> {
-    text.parse().map_err(|error: RuleError| format!("{error}; {}", error.help))
 }
 
 /// `200x100`, or `200` for a square.

@@ -11,9 +11,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifeloom_core::{BigUint, Law, Memory, Point};
+use lifeloom_core::{BigUint, Colour, Law, Memory, Point};
 use lifeloom_engines::Threads;
-use lifeloom_world::{Colour, Edit, Painted};
+use lifeloom_world::{Edit, Painted};
 
 use super::record::{Change, Event, Settings, Snapshot, unreadable};
 use crate::refusal::Refusal;
@@ -217,17 +217,19 @@ fn apply_change(board: &mut Painted, change: &Change) -> Result<(), Refusal> {
                 }
             })?;
         }
-        Change::Draw { player, alive, dead } => {
-            for (cells, live) in [(dead, false), (alive, true)].into_iter().filter(|part| !part.0.is_empty())
-            {
-                let edit = Edit::Cells { at: Point::default(), shape: cells.iter().copied().collect(), live };
+        Change::Draw { player, alive, dead, state } => {
+            // The rule may have lost this state since the edit was judged.
+            let state = if board.engine().law().rule.admit(*state).is_ok() { *state } else { 1 };
+            for (cells, state) in [(dead, 0), (alive, state)].into_iter().filter(|part| !part.0.is_empty()) {
+                let edit =
+                    Edit::Cells { at: Point::default(), shape: cells.iter().copied().collect(), state };
                 board.edit(&edit, player.colour.0)?;
             }
         }
         Change::Clear => board.edit(&Edit::Clear, Colour::default())?,
         Change::Rule(rule) => {
             let law = Law {
-                rule: rule.parse().map_err(|_| unreadable())?,
+                rule: rule.parse::<Law>().map_err(|_| unreadable())?.rule,
                 topology: board.engine().law().topology,
             };
             board.edit(&Edit::Law(law), Colour::default())?;

@@ -30,7 +30,9 @@ fn live(timeline: &Timeline) -> Live {
 /// The plain way keeps the last state of every generation there has been.
 #[test]
 fn rewinds_give_the_past_and_a_newcomer_gets_the_same() {
-    let Law { rule: Rule::Totalistic(rule), topology } = LAW.parse().unwrap();
+    let Law { rule: Rule::Totalistic(rule), topology } = LAW.parse().unwrap() else {
+        panic!("the tests use Life")
+    };
     for seed in 0..4 {
         let mut random = fastrand::Rng::with_seed(seed);
         let (mut timeline, mut past, mut log) =
@@ -50,7 +52,7 @@ fn rewinds_give_the_past_and_a_newcomer_gets_the_same() {
                 4..100 => {
                     let alive: Vec<_> = (0..20).map(|_| (random.i64(-6..6), random.i64(-6..6))).collect();
                     past[now].extend(&alive);
-                    Event::Change(Change::Draw { player: ada(), alive, dead: vec![] })
+                    Event::Change(Change::Draw { player: ada(), state: 1, alive, dead: vec![] })
                 }
                 110..120 => {
                     let generations = random.usize(1..9);
@@ -105,10 +107,10 @@ fn the_window_is_a_thousand_generations_and_rewinds_cannot_keep_a_log_growing() 
 fn version_1_of_the_stored_formats_opens_and_a_later_one_is_refused() {
     let snapshot = include_bytes!("version-1.snapshot");
     assert_eq!(Snapshot::decode(snapshot), Ok(start(&[(-1, 0), (0, 0), (1, 0)])));
-    let draw = Event::Change(Change::Draw { player: ada(), alive: vec![(1, -1)], dead: vec![] });
+    let draw = Event::Change(Change::Draw { player: ada(), state: 1, alive: vec![(1, -1)], dead: vec![] });
     for (bytes, event) in [
         (&b"\x01\x00\x00"[..], Event::Change(Change::Advance)),
-        (b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x01\x02\x01\x00", draw),
+        (b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x01\x02\x01\x00\x01", draw),
         (b"\x01\x00\x02", Event::Change(Change::Clear)),
         (b"\x01\x00\x03\x04B2/S", Event::Change(Change::Rule("B2/S".into()))),
         (b"\x01\x00\x04\x09", Event::Change(Change::Leap(9))),

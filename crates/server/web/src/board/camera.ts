@@ -23,7 +23,25 @@ export class Camera {
     readonly size: Spot = [1, 1],
     /** The screen's pixels to a CSS pixel. */
     readonly density: number = 1,
+    /** Each row of hexagons lies half a cell further left than the one above. */
+    readonly isHexagonal = false,
   ) {}
+
+  private with(changes: Partial<Pick<Camera, "centre" | "zoom" | "size" | "density" | "isHexagonal">>): Camera {
+    const { centre, zoom, size, density, isHexagonal } = { ...this, ...changes };
+    return new Camera(centre, zoom, size, density, isHexagonal);
+  }
+
+  /** How far a row lies to the left of the one above, in cells. */
+  get shear(): number {
+    return this.isHexagonal ? 0.5 : 0;
+  }
+
+  /** The CSS pixels from one row to the next. Where a cell is whole pixels wide, so is this. */
+  get rowScale(): number {
+    const pixels = this.scale * this.density * (this.isHexagonal ? Math.sqrt(3) / 2 : 1);
+    return (this.scale * this.density < WHOLE_PIXELS ? pixels : Math.round(pixels)) / this.density;
+  }
 
   /** The CSS pixels to a cell. */
   get scale(): number {
@@ -32,38 +50,47 @@ export class Camera {
   }
 
   placeAt([x, y]: Spot): Cell {
-    const { centre, size, scale } = this;
-    return [centre[0] + (x - size[0] / 2) / scale, centre[1] + (y - size[1] / 2) / scale];
+    const { centre, size } = this;
+    const down = (y - size[1] / 2) / this.rowScale;
+    return [centre[0] + (x - size[0] / 2) / this.scale + down * this.shear, centre[1] + down];
   }
 
   cellAt(spot: Spot): Cell {
     const [x, y] = this.placeAt(spot);
-    return [Math.floor(x), Math.floor(y)];
+    const [column, row] = [Math.floor(x), Math.floor(y)];
+    if (!this.isHexagonal) return [column, row];
+    // A hexagon is what lies nearest to its middle.
+    const distance = (cell: Cell): number => {
+      const middle = this.spotOf([cell[0] + 0.5, cell[1] + 0.5]);
+      return Math.hypot(middle[0] - spot[0], middle[1] - spot[1]);
+    };
+    const near = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx): Cell => [column + dx, row + dy]));
+    return near.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
   }
 
   spotOf([x, y]: Cell): Spot {
-    const { centre, size, scale } = this;
-    return [(x - centre[0]) * scale + size[0] / 2, (y - centre[1]) * scale + size[1] / 2];
+    const { centre, size } = this;
+    const down = y - centre[1];
+    return [(x - centre[0] - down * this.shear) * this.scale + size[0] / 2, down * this.rowScale + size[1] / 2];
   }
 
   resized(size: Spot, density: number): Camera {
-    return new Camera(this.centre, this.zoom, size, density);
+    return this.with({ size, density });
+  }
+
+  ofHexagons(isHexagonal: boolean): Camera {
+    return isHexagonal === this.isHexagonal ? this : this.with({ isHexagonal });
   }
 
   /** With the grid dragged by this many pixels. */
   panned([dx, dy]: Spot): Camera {
     const [x, y] = this.placeAt([this.size[0] / 2 - dx, this.size[1] / 2 - dy]);
-    return new Camera([clamp(x, -REACH, REACH), clamp(y, -REACH, REACH)], this.zoom, this.size, this.density);
+    return this.with({ centre: [clamp(x, -REACH, REACH), clamp(y, -REACH, REACH)] });
   }
 
   /** What is at `pivot` stays there. */
   zoomed(factor: number, pivot: Spot = [this.size[0] / 2, this.size[1] / 2]): Camera {
-    const zoomed = new Camera(
-      this.centre,
-      clamp(this.zoom * factor, MIN_ZOOM, MAX_ZOOM),
-      this.size,
-      this.density,
-    );
+    const zoomed = this.with({ zoom: clamp(this.zoom * factor, MIN_ZOOM, MAX_ZOOM) });
     const [x, y] = zoomed.spotOf(this.placeAt(pivot));
     return zoomed.panned([pivot[0] - x, pivot[1] - y]);
   }
@@ -72,11 +99,11 @@ export class Camera {
   fitted({ left, top, width, height }: Area, covered: number): Camera {
     const margin = Math.min(32, this.size[0] / 40);
     const zoom = Math.min(
-      (this.size[0] - 2 * margin) / width,
+      (this.size[0] - 2 * margin) / (width + height * this.shear),
       (this.size[1] - covered - 2 * margin) / height,
     );
     const centre: Cell = [left + width / 2, top + height / 2];
-    return new Camera(centre, clamp(zoom, MIN_ZOOM, MAX_ZOOM / 2), this.size, this.density).panned([
+    return this.with({ centre, zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM / 2) }).panned([
       0,
       -covered / 2,
     ]);

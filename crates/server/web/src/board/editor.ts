@@ -15,6 +15,8 @@ export class Editor {
   readonly camera = new Signal(new Camera());
   readonly tool = new Signal<Tool>("pencil");
   readonly stamp = new Signal<{ name: string; cells: Cell[] } | null>(null);
+  /** The state that the pencil and the stamps give, unless the rule has fewer. */
+  readonly chosenState = new Signal(1);
   /** The cell under the mouse or the keyboard's cursor. */
   readonly aim = new Signal<Cell | null>(null);
   /** The stroke that has not been sent. It goes as one edit, so that no generation sees half of it. */
@@ -27,10 +29,21 @@ export class Editor {
 
   constructor(readonly session: Session) {
     this.camera.subscribe(() => session.watch(this.camera.get().view()));
+    session.info.subscribe(() => this.camera.set(this.camera.get().ofHexagons(session.info.get()!.hexagonal)));
     const unsubscribe = session.info.subscribe(() => {
       unsubscribe();
       this.fit();
     });
+  }
+
+  /** The highest state that the rule has. */
+  get lastState(): number {
+    return Math.max(1, (this.session.info.get()?.states.length ?? 0) - 1);
+  }
+
+  /** The state that is drawn. */
+  get pen(): number {
+    return Math.min(this.chosenState.get(), this.lastState);
   }
 
   resize(width: number, height: number, covered: number): void {
@@ -88,25 +101,26 @@ export class Editor {
 
   /** Where the stamp would land now, and whether all of it is on the board. */
   preview(): { cells: Cell[]; fits: boolean } | null {
-    const [stamp, aim, board] = [this.stamp.get(), this.aim.get(), this.session.info.get()?.board];
-    if (!stamp || !aim || !board || this.tool.get() !== "stamp") return null;
-    const cells = centredOn(stamp.cells, aim).map((cell) => wrapped(board, cell));
-    return { cells, fits: cells.every((cell) => isOn(board, cell)) };
+    const [stamp, aim, info] = [this.stamp.get(), this.aim.get(), this.session.info.get()];
+    if (!stamp || !aim || !info || this.tool.get() !== "stamp") return null;
+    const cells = centredOn(stamp.cells, aim).map((cell) => wrapped(info, cell));
+    return { cells, fits: cells.every((cell) => isOn(info.board, cell)) };
   }
 
   placeStamp(): void {
     const preview = this.preview();
     if (!preview || !this.mayDraw()) return;
-    if (preview.fits) this.session.draw(preview.cells, true);
+    if (preview.fits) this.session.draw(preview.cells, this.pen);
     else this.session.say("The stamp does not fit on the board there.");
   }
 
-  /** Starts a stroke or adds to it. A pencil that starts on a live cell erases. Says whether it could. */
+  /** Starts a stroke or adds to it. A pencil that starts on a cell in its own state erases. Says whether it could. */
   begin(cell: Cell): boolean {
     if (!this.stroke.get()) {
       if (!this.mayDraw()) return false;
       this.inStroke.clear();
-      this.stroke.set({ cells: [], live: this.tool.get() === "pencil" && !this.looksLive(cell) });
+      const draws = this.tool.get() === "pencil" && this.seenState(cell) !== this.pen;
+      this.stroke.set({ cells: [], state: draws ? this.pen : 0 });
     }
     this.extend(cell, cell);
     return true;
@@ -126,7 +140,7 @@ export class Editor {
   finish(): void {
     const stroke = this.stroke.get();
     this.stroke.set(null);
-    if (stroke && stroke.cells.length > 0) this.session.draw(stroke.cells, stroke.live);
+    if (stroke && stroke.cells.length > 0) this.session.draw(stroke.cells, stroke.state);
   }
 
   private mayDraw(): boolean {
@@ -136,10 +150,10 @@ export class Editor {
     return obstacle === null;
   }
 
-  private looksLive([x, y]: Cell): boolean {
+  private seenState([x, y]: Cell): number {
     const mark = this.session.marks
       .get()
       .findLast(({ cells }) => cells.some((it) => it[0] === x && it[1] === y));
-    return mark?.live ?? this.session.frame.get()?.isLive(x, y) ?? false;
+    return mark?.state ?? this.session.frame.get()?.stateAt(x, y) ?? 0;
   }
 }

@@ -2,24 +2,38 @@
 // pattern over that. So a picture costs the same however many cells are in it.
 
 import type { Frame } from "../net/frame";
-import type { Cursor } from "../protocol";
+import type { Board, CellState, Cursor } from "../protocol";
 import { type Theme, theme } from "../theme";
 import { clamp, type Spot, WHOLE_PIXELS } from "./camera";
 import type { Editor } from "./editor";
+import { hexagonMesh, tracedHexagon } from "./hexagons";
 import { areaOf, type Cell } from "./shapes";
 
 /** `ink` is for cells without a colour, as 0xBBGGRR. */
-const PALETTES: Record<Theme, { dead: string; gap: string; edge: string; aim: string; ink: number }> = {
+interface Palette {
+  dead: string;
+  gap: string;
+  edge: string;
+  aim: string;
+  ink: number;
+}
+
+const PALETTES: Record<Theme, Palette> = {
   light: { dead: "#edf0f6", gap: "#ffffff", edge: "#c9cfdd", aim: "#1c2233", ink: 0xd8564a },
   dark: { dead: "#1b2030", gap: "#12151f", edge: "#39415a", aim: "#e9ecf5", ink: 0xffb49e },
 };
 const DOES_NOT_FIT = "#dc2626";
 
+/** `#rrggbb` as 0xBBGGRR. */
+function inkOf(colour: string): number {
+  return parseInt(colour.slice(5, 7) + colour.slice(3, 5) + colour.slice(1, 3), 16);
+}
+
 export class Painter {
   private readonly context: CanvasRenderingContext2D;
   private readonly image = document.createElement("canvas");
   private pixels = new ImageData(1, 1);
-  private imageOf: [Frame, Theme] | null = null;
+  private imageOf: [Frame, Theme, CellState[]] | null = null;
   private gaps: { key: string; pattern: CanvasPattern } | null = null;
 
   constructor(
@@ -31,13 +45,14 @@ export class Painter {
 
   /** Draws once in each animation frame in which something has changed. Gives the function that stops that. */
   start(): () => void {
-    const { session, camera, aim, stroke, stamp, tool } = this.editor;
+    const { session, camera, aim, stroke, stamp, tool, chosenState } = this.editor;
     const sources = [
       camera,
       aim,
       stroke,
       stamp,
       tool,
+      chosenState,
       theme,
       session.info,
       session.frame,
@@ -59,8 +74,17 @@ export class Painter {
     };
   }
 
-  private get palette(): (typeof PALETTES)[Theme] {
-    return PALETTES[theme.get()];
+  private get states(): CellState[] {
+    return this.editor.session.info.get()?.states ?? [];
+  }
+
+  /** A rule with more states brings the ground that its colours are chosen for. */
+  private get palette(): Palette {
+    const ground = this.states[0]?.colour;
+    if (!ground) return PALETTES[theme.get()];
+    const isLight = ((inkOf(ground) >> 8) & 255) > 128;
+    const gap = this.side < WHOLE_PIXELS ? ground : `color-mix(in srgb, ${ground}, black ${isLight ? 8 : 35}%)`;
+    return { ...PALETTES[isLight ? "light" : "dark"], dead: ground, gap };
   }
 
   /** The screen's pixels to a cell. */
@@ -69,12 +93,36 @@ export class Painter {
     return scale * density < WHOLE_PIXELS ? scale * density : Math.round(scale * density);
   }
 
+  /** The screen's pixels from one row to the next. */
+  private get rowSide(): number {
+    const { rowScale, density } = this.editor.camera.get();
+    return this.side < WHOLE_PIXELS ? rowScale * density : Math.round(rowScale * density);
+  }
+
   /** In the screen's pixels. All is measured from one cell, so that all is rounded alike. */
   private pixelOf([x, y]: Cell): Spot {
     const camera = this.editor.camera.get();
-    const first = camera.cellAt([0, 0]);
+    const first = camera.placeAt([0, 0]).map(Math.floor) as Cell;
     const [left, top] = camera.spotOf(first).map((at) => Math.round(at * camera.density));
-    return [left! + (x - first[0]) * this.side, top! + (y - first[1]) * this.side];
+    return [left! + (x - first[0] - (y - first[1]) * camera.shear) * this.side, top! + (y - first[1]) * this.rowSide];
+  }
+
+  private middleOf([x, y]: Cell): Spot {
+    return this.pixelOf([x + 0.5, y + 0.5]);
+  }
+
+  /** The board, with a margin of this many pixels. It is cut off a little way out, where a canvas loses precision. */
+  private outline(board: Board, margin: number): Path2D {
+    const [camera, area, path] = [this.editor.camera.get(), areaOf(board), new Path2D()];
+    const beyond = 99 + 2 * camera.scale;
+    const [first, last] = [camera.placeAt([-beyond, -beyond]), camera.placeAt([camera.size[0] + beyond, camera.size[1] + beyond])];
+    const near = (x: number, y: number): Spot => this.pixelOf([clamp(x, first[0], last[0]), clamp(y, first[1], last[1])]);
+    const [[left, top], [right, bottom]] = [near(area.left, area.top), near(area.left + area.width, area.top + area.height)];
+    const slant = (camera.shear * this.side) / this.rowSide;
+    const shape = new Path2D();
+    shape.roundRect(-margin, -margin, right - left + slant * (bottom - top) + 2 * margin, bottom - top + 2 * margin, 2 * margin);
+    path.addPath(shape, new DOMMatrix([1, 0, -slant, 1, left, top]));
+    return path;
   }
 
   private paint(): void {
@@ -86,89 +134,113 @@ export class Painter {
     context.reset();
     if (!board) return;
 
-    // A canvas loses precision far outside itself, so the board is cut off a little way out.
-    const area = areaOf(board);
-    const near = ([x, y]: Spot): Spot => [clamp(x, -99, width + 99), clamp(y, -99, height + 99)];
-    const [left, top] = near(this.pixelOf([area.left, area.top]));
-    const [right, bottom] = near(this.pixelOf([area.left + area.width, area.top + area.height]));
-    const shown = [left, top, right - left, bottom - top] as const;
-    this.paintEdge(shown, board.torus, density);
+    const hasHexagons = editor.camera.get().isHexagonal && this.side >= WHOLE_PIXELS;
+    const shown = this.outline(board, 0);
+    this.paintEdge(this.outline(board, 5 * density + (hasHexagons ? this.side / 4 : 0)), board.edges !== "dead", density);
     context.fillStyle = this.side < WHOLE_PIXELS ? this.palette.gap : this.palette.dead;
-    context.fillRect(...shown);
+    context.fill(shown);
 
     const [frame, me, preview] = [
       session.frame.get(),
       session.identity.guest.get()?.player,
       editor.preview(),
     ];
-    const colour = me?.colour ?? this.palette.aim;
+    const colour = (state: number): string => this.states[state]?.colour ?? (state === 0 ? this.palette.dead : (me?.colour ?? this.palette.aim));
     if (frame) this.paintFrame(frame);
     for (const mark of [...session.marks.get(), editor.stroke.get()]) {
-      if (mark) this.paintCells(mark.cells, mark.live ? colour : this.palette.dead, 0.8);
+      if (mark) this.paintCells(mark.cells, colour(mark.state), 0.8);
     }
-    if (preview) this.paintCells(preview.cells, preview.fits ? colour : DOES_NOT_FIT, 0.45);
+    if (preview) this.paintCells(preview.cells, preview.fits ? colour(editor.pen) : DOES_NOT_FIT, 0.45);
     if (this.side >= WHOLE_PIXELS) {
       context.fillStyle = this.gapPattern();
-      context.fillRect(...shown);
+      context.fill(hasHexagons ? this.outline(board, this.side / 4) : shown);
     }
     if (!preview && editor.tool.get() !== "hand") this.paintAim(density);
     for (const cursor of session.cursors.get())
       if (cursor.player.id !== me?.id) this.paintCursor(cursor, density);
   }
 
-  /** A torus has a dashed edge, since cells pass through it. */
-  private paintEdge(
-    [left, top, width, height]: readonly [number, number, number, number],
-    isTorus: boolean,
-    density: number,
-  ): void {
-    const [{ context }, padding] = [this, 5 * density];
-    context.beginPath();
-    context.roundRect(left - padding, top - padding, width + 2 * padding, height + 2 * padding, 2 * padding);
+  /** An edge that cells pass through is dashed. */
+  private paintEdge(edge: Path2D, isJoined: boolean, density: number): void {
+    const { context } = this;
     Object.assign(context, {
       fillStyle: this.palette.gap,
       strokeStyle: this.palette.edge,
       lineWidth: 1.5 * density,
     });
-    context.setLineDash(isTorus ? [padding, padding] : []);
-    context.fill();
-    context.stroke();
+    context.setLineDash(isJoined ? [5 * density, 5 * density] : []);
+    context.fill(edge);
+    context.stroke(edge);
     context.setLineDash([]);
   }
 
   private paintFrame(frame: Frame): void {
-    if (this.imageOf?.[0] !== frame || this.imageOf[1] !== theme.get()) {
+    if (this.imageOf?.[0] !== frame || this.imageOf[1] !== theme.get() || this.imageOf[2] !== this.states) {
       const [width, height] = frame.extent();
       if (this.pixels.width !== width || this.pixels.height !== height) {
         this.pixels = new ImageData(width, height);
         Object.assign(this.image, { width, height });
       }
-      frame.paint(new Uint32Array(this.pixels.data.buffer).fill(0), width, this.palette.ink);
+      frame.paint(new Uint32Array(this.pixels.data.buffer).fill(0), width, this.palette.ink, this.states.map(({ colour }) => inkOf(colour)));
       this.image.getContext("2d")!.putImageData(this.pixels, 0, 0);
-      this.imageOf = [frame, theme.get()];
+      this.imageOf = [frame, theme.get(), this.states];
     }
-    const side = this.side * 2 ** frame.header.shrink;
-    this.context.imageSmoothingEnabled = side < 2;
-    this.context.drawImage(
-      this.image,
-      ...this.pixelOf([frame.left, frame.top]),
-      this.image.width * side,
-      this.image.height * side,
-    );
+    const [{ context, image }, cells, { shear }] = [this, 2 ** frame.header.shrink, this.editor.camera.get()];
+    const [side, rowSide] = [this.side * cells, this.rowSide * cells];
+    context.imageSmoothingEnabled = side < 2;
+    if (shear > 0 && this.side >= WHOLE_PIXELS && cells === 1) return this.paintHexagons(frame);
+    context.setTransform(side, 0, -shear * side, rowSide, ...this.pixelOf([frame.left, frame.top]));
+    context.drawImage(image, 0, 0);
+    context.resetTransform();
+  }
+
+  /** Hexagons reach into the rows above and below, so an image of squares will not do. */
+  private paintHexagons(frame: Frame): void {
+    const { context, image, side, rowSide } = this;
+    const pixels = new Uint32Array(this.pixels.data.buffer);
+    let path = new Path2D();
+    let ink = 0;
+    for (let y = 0; y < image.height; y++) {
+      const [left, middle] = this.middleOf([frame.left, frame.top + y]);
+      if (middle < -side || middle > this.canvas.height + side) continue;
+      for (let x = Math.max(0, Math.floor(-left / side)); x < image.width && left + (x - 1) * side < this.canvas.width; x++) {
+        const pixel = pixels[y * image.width + x]!;
+        if (pixel === 0) continue;
+        if (pixel !== ink) {
+          context.fill(path);
+          [path, ink] = [new Path2D(), pixel];
+          context.fillStyle = `rgb(${ink & 255} ${(ink >> 8) & 255} ${(ink >> 16) & 255})`;
+        }
+        tracedHexagon(path, [left + x * side, middle], side, rowSide);
+      }
+    }
+    context.fill(path);
+  }
+
+  /** A cell's shape. */
+  private traced(path: Path2D, cell: Cell, rounding: number): Path2D {
+    const side = Math.max(this.side, 1);
+    if (this.editor.camera.get().isHexagonal) tracedHexagon(path, this.middleOf(cell), side, Math.max(this.rowSide, 1));
+    else path.roundRect(...this.pixelOf(cell), side, side, rounding);
+    return path;
   }
 
   private paintCells(cells: Cell[], colour: string, opacity: number): void {
-    const [{ context }, side] = [this, Math.max(this.side, 1)];
+    const { context } = this;
     Object.assign(context, { fillStyle: colour, globalAlpha: opacity });
-    for (const cell of cells) context.fillRect(...this.pixelOf(cell), side, side);
+    context.fill(cells.reduce((path, cell) => this.traced(path, cell, 0), new Path2D()));
     context.globalAlpha = 1;
   }
 
   /** One cell's square, with a rounded hole where the cell shows through. */
   private gapPattern(): CanvasPattern {
     const { side } = this;
-    const key = `${side} ${theme.get()}`;
-    if (this.gaps?.key !== key) {
+    const camera = this.editor.camera.get();
+    const first = camera.placeAt([0, 0]).map(Math.floor) as Cell;
+    const key = `${side} ${this.palette.gap} ${camera.isHexagonal}`;
+    if (this.gaps?.key !== key && camera.isHexagonal) {
+      this.gaps = { key, pattern: this.context.createPattern(hexagonMesh(side, this.rowSide, this.palette.gap), "repeat")! };
+    } else if (this.gaps?.key !== key) {
       const square = Object.assign(document.createElement("canvas"), { width: side, height: side });
       const [context, gap] = [square.getContext("2d")!, Math.max(1, Math.round(side / 11))];
       context.rect(0, 0, side, side);
@@ -184,7 +256,7 @@ export class Painter {
       this.gaps = { key, pattern: this.context.createPattern(square, "repeat")! };
     }
     this.gaps.pattern.setTransform(
-      new DOMMatrix().translate(...this.pixelOf(this.editor.camera.get().cellAt([0, 0]))),
+      new DOMMatrix().translate(...(camera.isHexagonal ? this.middleOf(first) : this.pixelOf(first))),
     );
     return this.gaps.pattern;
   }
@@ -192,10 +264,8 @@ export class Painter {
   private paintAim(density: number): void {
     const [{ context, side }, aim] = [this, this.editor.aim.get()];
     if (!aim) return;
-    context.beginPath();
-    context.roundRect(...this.pixelOf(aim), side, side, side / 4);
     Object.assign(context, { strokeStyle: this.palette.aim, lineWidth: 1.5 * density });
-    context.stroke();
+    context.stroke(this.traced(new Path2D(), aim, side / 4));
   }
 
   private paintCursor({ player, at }: Cursor, density: number): void {

@@ -1,4 +1,4 @@
-import type { Board } from "../protocol";
+import type { Board, RoomInfo } from "../protocol";
 
 /** An x and a y. */
 export type Cell = [number, number];
@@ -50,10 +50,10 @@ export function isOn(board: Board, [x, y]: Cell): boolean {
   return x >= left && x < left + width && y >= top && y < top + height;
 }
 
-/** On a torus, the cell of the board that is seen at this place. */
-export function wrapped(board: Board, cell: Cell): Cell {
+/** On a torus that has no shift, the cell of the board that is seen at this place. */
+export function wrapped({ board, rule }: Pick<RoomInfo, "board" | "rule">, cell: Cell): Cell {
   const { left, top, width, height } = areaOf(board);
   const wrap = (at: number, first: number, size: number): number =>
     at - Math.floor((at - first) / size) * size;
-  return board.torus ? [wrap(cell[0], left, width), wrap(cell[1], top, height)] : cell;
+  return /:T\d+,\d+$/.test(rule) ? [wrap(cell[0], left, width), wrap(cell[1], top, height)] : cell;
 }

@@ -3,7 +3,7 @@
 import type { FrameHeader } from "../protocol";
 
 const SIDE = 32;
-const BYTES_PER_PIXEL = { plain: 0, colours: 3, shades: 1 } as const;
+const BYTES_PER_PIXEL = { plain: 0, colours: 3, shades: 1, states: 1 } as const;
 
 export interface Tile {
   /** In pixels from the frame's top left corner. */
@@ -38,11 +38,14 @@ export class Frame {
     return (this.parsed ??= this.parse());
   }
 
-  /** False too where the frame does not show single cells. */
-  isLive(x: number, y: number): boolean {
+  /** 0 too where the frame does not show single cells. */
+  stateAt(x: number, y: number): number {
     const [column, row] = [x - this.left, y - this.top];
     const tile = this.tiles.find((it) => it.x === column - (column % SIDE) && it.y === row - (row % SIDE));
-    return this.header.shrink === 0 && (((tile?.rows[row % SIDE] ?? 0) >>> (column % SIDE)) & 1) === 1;
+    const fromHere = (tile?.rows[row % SIDE] ?? 0) >>> (column % SIDE);
+    if (!tile || this.header.shrink > 0 || (fromHere & 1) === 0) return 0;
+    const upToRow = tile.rows.subarray(0, (row % SIDE) + 1).reduce((count, bits) => count + countBits(bits), 0);
+    return this.header.pixels === "states" ? this.bytes[tile.values + upToRow - countBits(fromHere)]! : 1;
   }
 
   /** The width and height that its tiles take. */
@@ -52,18 +55,23 @@ export class Frame {
     return [past((tile) => tile.x), past((tile) => tile.y)];
   }
 
-  /** Sets its pixels in an image of this width. A pixel is 0xAABBGGRR, and `ink` is for those without a colour. */
-  paint(image: Uint32Array, width: number, ink: number): void {
+  /**
+   * Sets its pixels in an image of this width. A pixel is 0xAABBGGRR, `inks` has the colour of each state, and `ink` is
+   * for the pixels that have neither a state nor a colour.
+   */
+  paint(image: Uint32Array, width: number, ink: number, inks: number[]): void {
     const { bytes } = this;
-    const step = BYTES_PER_PIXEL[this.header.pixels];
+    const { pixels } = this.header;
+    const step = BYTES_PER_PIXEL[pixels];
     for (const tile of this.tiles) {
       let at = tile.values;
       for (let y = 0; y < SIDE; y++) {
         const start = (tile.y + y) * width + tile.x;
         for (let bits = tile.rows[y]!; bits !== 0; bits &= bits - 1, at += step) {
           // A pixel with few cells still has to be seen.
-          const alpha = step === 1 ? Math.min(255, 110 + 2 * bytes[at]!) : 255;
-          const colour = step === 3 ? bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16) : ink;
+          const alpha = pixels === "shades" ? Math.min(255, 110 + 2 * bytes[at]!) : 255;
+          let colour = pixels === "states" ? (inks[bytes[at]!] ?? ink) : ink;
+          if (step === 3) colour = bytes[at]! | (bytes[at + 1]! << 8) | (bytes[at + 2]! << 16);
           image[start + 31 - Math.clz32(bits & -bits)] = colour | (alpha << 24);
         }
       }

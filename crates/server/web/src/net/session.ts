@@ -28,7 +28,8 @@ export type Connection = "connecting" | "live" | "reconnecting" | "closed";
 /** The player's own cells, shown until a frame has them. */
 export interface Mark {
   cells: Cell[];
-  live: boolean;
+  /** 0 erases. */
+  state: number;
   /** Once it is stored. */
   position?: bigint;
 }
@@ -100,11 +101,11 @@ export class Session {
     if (this.socket.connected) this.socket.emit("cursor", { at });
   }
 
-  draw(cells: Cell[], live: boolean): void {
-    const mark: Mark = { cells, live };
+  draw(cells: Cell[], state: number): void {
+    const mark: Mark = { cells, state };
     this.marks.set([...this.marks.get(), mark]);
     const delayed = (cause: Refusal): void => this.say(`Not saved yet: ${cause.message}.`);
-    this.outbox.post("edit", live ? { alive: cells } : { dead: cells }, delayed).then(
+    this.outbox.post("edit", state > 0 ? { alive: cells, state } : { dead: cells }, delayed).then(
       (position) => {
         mark.position = position;
         this.dropMarks();

@@ -22,6 +22,7 @@ import { mirrored, turned } from "../board/shapes";
 import { useSignal } from "../signal";
 import { IconButton } from "./parts";
 import { Thumbnail } from "./Stamps";
+import { States } from "./States";
 
 interface Props {
   editor: Editor;
@@ -56,6 +57,7 @@ export function Dock({ editor, open, ref }: Props): ReactElement {
           {stamp && <Thumbnail cells={stamp.cells} />}
         </div>
       )}
+      {info && info.states.length > 0 && <States editor={editor} states={info.states} />}
       <div role="group" aria-label="Tools">
         <IconButton icon={Pencil} label="Draw" shortcut="D" {...choice("pencil")} />
         <IconButton icon={Eraser} label="Erase" shortcut="E" {...choice("eraser")} />

@@ -8,7 +8,7 @@ import { Dialog, Form, RuleField, SpeedField } from "./parts";
 import { roomName } from "./words";
 
 /** By the letter that a rule gives each after its colon. */
-const BOARDS = { P: "Dead edges", T: "Torus", "": "Infinite" };
+const BOARDS = { P: "Dead edges", T: "Torus", K: "Klein bottle", C: "Cross-surface", S: "Sphere", "": "Infinite" };
 const SOUP_SHARE = 0.35;
 
 interface Props {
@@ -22,9 +22,15 @@ export function NewRoom({ session, source, close }: Props): ReactElement {
   const [edges, setEdges] = useState(source ? (source.rule.split(":")[1]?.[0] ?? "") : "T");
   const [file, setFile] = useState<File | undefined>();
   const submit = async (field: (name: string) => string): Promise<void> => {
+    const size = { K: "W*,H", S: "W" }[edges] ?? "W,H";
+    const chosen = edges && `:${edges}${size.replace("W", field("width")).replace("H", field("height"))}`;
+    // A fork that leaves the board alone keeps its shift too, for which there is no field.
+    const [, own] = source?.rule.split(":") ?? [];
+    const isKept = own?.[0] === edges && [source?.board.width, source?.board.height].join() === [field("width"), field("height")].join();
+    const board = isKept ? `:${own}` : chosen;
     const room: Request = {
       title: field("title") || undefined,
-      rule: field("rule") + (edges && `:${edges}${field("width")},${field("height")}`),
+      rule: field("rule").includes(":") ? field("rule") : field("rule") + board,
       speed: Number(field("speed")),
       paused: field("paused") !== "",
       fork: source?.id,
@@ -50,7 +56,7 @@ export function NewRoom({ session, source, close }: Props): ReactElement {
         max={limits.boardSide}
         defaultValue={cells}
         required
-        disabled={!edges}
+        disabled={!edges || (edges === "S" && label === "Height")}
       />
     </label>
   );

@@ -1,12 +1,20 @@
-import type { Board, RoomInfo } from "../protocol";
+import type { Board, Edges, RoomInfo } from "../protocol";
 
 export function grouped(count: string | number): string {
   return BigInt(count).toLocaleString("en");
 }
 
-export function boardName({ width, height, torus }: Board): string {
+const EDGES: Record<Edges, string> = {
+  dead: "",
+  torus: " torus",
+  klein_bottle: " Klein bottle",
+  cross_surface: " cross-surface",
+  sphere: " sphere",
+};
+
+export function boardName({ width, height, edges }: Board): string {
   if (width === null && height === null) return "infinite";
-  return `${width ?? "∞"} × ${height ?? "∞"}${torus ? " torus" : ""}`;
+  return `${width ?? "∞"} × ${height ?? "∞"}${EDGES[edges]}`;
 }
 
 export function roomName({ id, title }: Pick<RoomInfo, "id" | "title">): string {

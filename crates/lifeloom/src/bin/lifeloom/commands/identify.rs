@@ -3,7 +3,9 @@
 use std::io::{self, Write};
 
 use clap::Args;
-use lifeloom::{Growth, Identity, Motion, Object, Settled, Tally, Unknown, catalogue, grouped};
+use lifeloom::{
+    Growth, Identity, Motion, Object, Settled, Tally, Unknown, catalogue, grouped, is_taken_apart,
+};
 use serde_json::{Value, json};
 
 use crate::engine_options::EngineOptions;
@@ -56,7 +58,7 @@ impl Identify {
             ("seed", seed),
             ("rule", Some(described(universe.law()))),
         ];
-        Ok(write_rows(output, heading.into_iter().chain(rows(&identity)))?)
+        Ok(write_rows(output, heading.into_iter().chain(rows(&identity, is_taken_apart(universe))))?)
     }
 }
 
@@ -92,7 +94,8 @@ fn details(identity: &Identity) -> Value {
     }
 }
 
-fn rows(identity: &Identity) -> Vec<Row> {
+fn rows(identity: &Identity, is_taken_apart: bool) -> Vec<Row> {
+    const WHOLE: &str = "with more states, a longer range or strobing, a pattern is not taken apart";
     match identity {
         Identity::Empty => Vec::new(),
         Identity::Periodic(Object { motion, population, heat, volatility, apgcode, .. }) => {
@@ -122,9 +125,16 @@ fn rows(identity: &Identity) -> Vec<Row> {
                 ("population", (*population > 0).then(|| grouped(population))),
                 (
                     "objects",
-                    objects
-                        .is_none()
-                        .then(|| "not counted: they do not all repeat apart from the board".into()),
+                    objects.is_none().then(|| {
+                        format!(
+                            "not counted: {}",
+                            if is_taken_apart {
+                                "they do not all repeat apart from the board"
+                            } else {
+                                WHOLE
+                            }
+                        )
+                    }),
                 ),
             ];
             let objects = objects.as_deref().unwrap_or_default();
@@ -140,6 +150,7 @@ fn rows(identity: &Identity) -> Vec<Row> {
         Identity::Unknown(Unknown { generations, population }) => vec![
             ("followed", Some(format!("for {}, and could not tell", counted(*generations, "generation")))),
             ("population", Some(format!("{} by then", grouped(population)))),
+            ("note", (!is_taken_apart).then(|| format!("{WHOLE}; only all of it repeating is seen"))),
             ("help", Some("look further with --limit".into())),
         ],
     }

@@ -6,8 +6,7 @@ use std::sync::atomic::AtomicBool;
 
 use clap::Args;
 use lifeloom::{
-    BigUint, Document, Edges, EngineError, Law, Memory, Point, Settings, Topology, Universe, Viewport,
-    printable,
+    BigUint, Document, EngineError, Law, Memory, Point, Settings, Topology, Universe, Viewport, printable,
 };
 use lifeloom_tui::{Ending, Files, Plain, Speed, Viewer};
 
@@ -15,6 +14,7 @@ use crate::engine_options::EngineOptions;
 use crate::failure::{Failure, is_dash};
 use crate::input::Input;
 use crate::output::PatternOutput;
+use crate::rule_options::Folders;
 use crate::values;
 
 const CLASSIC_SIZE: (u32, u32) = (20, 20);
@@ -59,18 +59,21 @@ impl Play {
     }
 
     /// The size of the board, if the rule has one with four edges.
-    fn board_size(&self) -> Option<(u32, u32)> {
-        self.input.rule.as_ref().and_then(|law| size_of_board(law.topology))
+    fn board_size(&self) -> Result<Option<(u32, u32)>, Failure> {
+        Ok(self.input.law()?.and_then(|law| size_of_board(law.topology)))
     }
 
     fn view(mut self, settings: Settings) -> Result<(), Failure> {
         if !self.input.is_given() {
-            self.input.soup = Some(self.size.or(self.board_size()).map_or_else(Viewer::screenful, Ok)?);
+            self.input.soup = Some(self.size.or(self.board_size()?).map_or_else(Viewer::screenful, Ok)?);
         }
         let (document, _) = self.input.load(settings.memory)?;
-        let (speed, files) =
-            (self.speed.unwrap_or(Speed::per_second(VIEWER_SPEED)), Box::new(Disk(settings.memory)));
-        let ending = Viewer { document, settings, speed, paused: self.paused, files }.run();
+        let (speed, files) = (
+            self.speed.unwrap_or(Speed::per_second(VIEWER_SPEED)),
+            Box::new(Disk(settings.memory, self.input.folders.clone())),
+        );
+        let rule_folders = self.input.rule_folders();
+        let ending = Viewer { document, settings, speed, paused: self.paused, files, rule_folders }.run();
         if let Ending::Rescued(path) = ending.map_err(|error| failed(error).within("the viewer"))? {
             let _ = writeln!(
                 io::stderr(),
@@ -83,11 +86,10 @@ impl Play {
 
     fn show_plainly(mut self, settings: &Settings, is_terminal: bool) -> Result<(), Failure> {
         if !self.input.is_given() {
-            let (width, height) = self.board_size().or(self.size).unwrap_or(CLASSIC_SIZE);
-            let law = self.input.rule.get_or_insert_with(Law::default);
-            if law.topology == Topology::INFINITE {
-                law.topology =
-                    Topology::new(Edges::Dead, width.into(), height.into()).expect("32 bits fit a board");
+            let (width, height) = self.board_size()?.or(self.size).unwrap_or(CLASSIC_SIZE);
+            let rule = self.input.rule.get_or_insert_with(|| Law::default().to_string());
+            if !rule.contains(':') {
+                *rule += &format!(":P{width},{height}");
             }
             self.input.soup = Some((width, height));
         }
@@ -137,12 +139,12 @@ fn size_of_board(board: Topology) -> Option<(u32, u32)> {
 }
 
 /// The viewer's way to files, which is the command line's.
-struct Disk(Memory);
+struct Disk(Memory, Folders);
 
 impl Files for Disk {
     fn open(&self, input: &str) -> Result<Document, String> {
         refuse_dash(Path::new(input))?;
-        Input::named(input).load(self.0).map(|loaded| loaded.0).map_err(Failure::sentence)
+        Input::named(input, self.1.clone()).load(self.0).map(|loaded| loaded.0).map_err(Failure::sentence)
     }
 
     fn save(&self, path: &Path, document: &Document) -> Result<(), String> {

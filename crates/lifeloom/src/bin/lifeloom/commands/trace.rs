@@ -99,13 +99,17 @@ impl Follow {
             self.generations.unwrap_or(self.show.iter().map(|span| *span.end()).fold(least, u64::max));
         Trace::new(&start, generations, settings).map_err(|error| match error {
             TraceError::Engine(error) => error.into(),
+            TraceError::TooManyStates(_) => Failure::new(
+                error,
+                "step through it with `lifeloom play --paused`, or draw it with `lifeloom run -o FILE.gif`",
+            ),
             error => Failure::new(error, "trace less, or use `lifeloom run`, which has no such limit"),
         })
     }
 
     fn under_given_rule(&self, start: Universe) -> Result<Universe, Failure> {
-        let Some(law) = self.input.rule.clone() else { return Ok(start) };
-        Ok(Universe::new(start.pattern().clone(), law, start.generation().clone())?)
+        let Some(law) = self.input.law()? else { return Ok(start) };
+        Ok(start.under(law)?)
     }
 
     /// The steps to draw, of a trace whose last step is `last`.

@@ -15,6 +15,7 @@ use tokio::net::TcpListener;
 
 use self::world::{RedisOptions, WorldOptions};
 use crate::failure::Failure;
+use crate::rule_options::Folders;
 use crate::values;
 
 #[derive(Args)]
@@ -38,6 +39,8 @@ pub struct Serve {
     #[arg(long, env = "PROXIES", value_name = "N", default_value_t = 0)]
     proxies: usize,
 
+    #[command(flatten)]
+    folders: Folders,
     #[command(flatten)]
     world: WorldOptions,
     #[command(flatten)]
@@ -86,6 +89,7 @@ impl Serve {
         let (Limits { max_guests, max_sockets, max_rooms, room_cpu, .. }, usual) =
             (self.limits, Config::default());
         Ok(Config {
+            rule_folders: self.folders.beside(None),
             prefix: self.world.redis.prefix.clone(),
             secret: self.world.secret()?,
             width: self.width,

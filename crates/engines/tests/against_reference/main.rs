@@ -1,5 +1,7 @@
 //! Every engine, on every instruction set that this machine has, gives the reference's cells.
 
+mod families;
+
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
@@ -34,7 +36,13 @@ fn tuned(universe: &Universe, threads: usize) -> Vec<(String, Box<dyn Engine>)> 
     let mut engines = Vec::new();
     for instructions in InstructionSet::available() {
         let is_plane = universe.law().topology == Topology::INFINITE;
-        for &method in if is_plane { &TUNED[..] } else { &TUNED[..3] } {
+        let methods = match &universe.law().rule {
+            Rule::Larger(_) => &[Method::Auto],
+            Rule::Totalistic(_) if is_plane => &TUNED[..],
+            _ if is_plane => &TUNED[..4],
+            _ => &TUNED[..3],
+        };
+        for &method in methods {
             let settings = Settings { method, instructions, threads: threads.clone(), ..Settings::default() };
             engines.push((format!("{method} on {instructions}"), settings.start(universe).unwrap()));
         }

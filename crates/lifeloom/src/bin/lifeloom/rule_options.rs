@@ -1,0 +1,40 @@
+//! A rule as it is typed on the command line, and where its file may be.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use lifeloom::{Law, RuleError, RuleFolders, read_rule_file};
+
+use crate::failure::Failure;
+
+#[derive(Args, Clone, Default)]
+pub struct Folders {
+    /// A folder of Golly's .rule files; this may be given more than once. A pattern's own folder comes first
+    #[arg(long, value_name = "DIR", value_parser = folder)]
+    rules: Vec<PathBuf>,
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+impl Folders {
+    /// With the folder of the pattern's `file` first, if it has one.
+    pub fn beside(&self, file: Option<&Path>) -> RuleFolders {
+        let own = file.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
+        RuleFolders(own.into_iter().chain(self.rules.iter().cloned()).collect())
+    }
+}
+
+/// Whether a typed rule is the path of a rule file. A pattern cannot give one, only the user can.
+pub fn is_path(text: &str) -> bool {
+    Law::rule_in(text).to_ascii_lowercase().ends_with(".rule")
+}
+
+pub fn typed_law(text: &str, folders: &RuleFolders) -> Result<Law, Failure> {
+    let law = match is_path(text) {
+        true => read_rule_file(Path::new(Law::rule_in(text))).and_then(|rule| Law::on_board_in(text, rule)),
+        false => folders.law(text),
+    };
+    law.map_err(|RuleError { problem, help, span }| Failure::new(problem, help).pointing_at(text, span))
+}
