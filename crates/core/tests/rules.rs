@@ -106,7 +106,7 @@ fn errors_point_at_the_wrong_part() {
         ("B3/B23", "B", "out of place"),
         ("345/2/400", "400", "2 to 256 states"),
         ("23/03/4", "23/03/4", "0 neighbours"),
-        ("B2q/S23", "q", "2"),
+        ("B2q/S23", "2q", "2"),
         ("B7/S23H", "7", "a cell has 6"),
         ("W31", "W31", "odd"),
         ("MAPAAAA!A", "!", "base 64"),

@@ -164,7 +164,7 @@ fn errors_say_where_and_what() {
         (".O.  glider\n..O\nOOO\n", 1, 6, "'g' is not a cell"),
         ("gen 0: .O.\n..O\n", 1, 1, "any known format"),
         ("x: 3, y: 1, rule: B36/S23\n3o!", 1, 1, "any known format"),
-        ("!Rule: Brians Brain\nO", 1, 8, "no rule is called"),
+        ("!Rule: Brians Brawn\nO", 1, 8, "no rule is called"),
         ("bob\nbbo\nooo\n", 1, 1, "partly a picture"),
         ("x = 3, y = 3\n.o.\n..o\nooo\n", 2, 1, "partly a picture"),
         ("x = 3, y = 1\n! a comment\n3o!\n", 2, 2, "before its first cell"),

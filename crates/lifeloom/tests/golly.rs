@@ -13,10 +13,20 @@ fn cells(folder: &Folder, name: &str) -> String {
 }
 
 /// What Golly makes of a file after some generations.
-fn by_golly(folder: &Folder, name: &str, generations: u32) -> String {
+fn by_golly(folder: &Folder, name: &str, generations: u32, algorithm: &str) -> String {
     let mut golly = Command::new("bgolly");
     golly
-        .args(["-q", "-q", "-m", &generations.to_string(), "-o"])
+        .args([
+            "-a",
+            algorithm,
+            "-s",
+            "/usr/share/golly/Rules/",
+            "-q",
+            "-q",
+            "-m",
+            &generations.to_string(),
+            "-o",
+        ])
         .args([folder.path("golly.rle"), folder.path(name)]);
     let output = golly.output().expect("bgolly is on the PATH");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -40,7 +50,35 @@ fn golly_continues_our_runs() {
             folder.output(&format!("run {input} -g 90 -o {name}"));
             // Golly's -m is the generation to reach, and only RLE tells it where it starts.
             let until = if name.contains(".rle") { 200 } else { 110 };
-            assert_eq!(by_golly(&folder, name, until), cells(&folder, "ours.rle"), "{input} as {name}");
+            assert_eq!(
+                by_golly(&folder, name, until, "QuickLife"),
+                cells(&folder, "ours.rle"),
+                "{input} as {name}"
+            );
         }
+    }
+}
+
+#[test]
+#[ignore = "needs bgolly; scripts/test installs it and runs this"]
+fn golly_agrees_on_each_family_and_board() {
+    let folder = Folder::new();
+    let boards =
+        ["", ":T24+5,20", ":T24,20-3", ":K24*,20", ":K24*+1,20", ":K24,20*+1", ":C24,20", ":S22", ":T0,20"];
+    let short = [
+        ("B3/S2-i34q", "QuickLife"),
+        ("B2/S34H", "QuickLife"),
+        ("345/2/4", "Generations"),
+        ("LifeHistory", "RuleLoader"),
+    ];
+    let on_boards = short
+        .into_iter()
+        .flat_map(|(rule, algorithm)| boards.map(|board| (format!("{rule}{board}"), algorithm)));
+    let others =
+        [("B013/S23", "QuickLife"), ("W110", "QuickLife"), ("R2,C4,M1,S4..9,B5..7,NN", "Larger than Life")];
+    for (law, algorithm) in on_boards.chain(others.map(|(rule, algorithm)| (rule.into(), algorithm))) {
+        folder.output(&format!("run --soup 20 --seed 3 -r {law} -g 2 -o start.rle"));
+        folder.output("run start.rle -g 30 -o ours.rle");
+        assert_eq!(by_golly(&folder, "start.rle", 32, algorithm), cells(&folder, "ours.rle"), "{law}");
     }
 }

@@ -67,7 +67,7 @@ const NAMES: &[(&str, &str)] = &[
     ("Bugs", "R5,C0,S33-57,B34-45"),
     ("Bugsmovie", "R10,C0,S122-211,B123-170"),
     ("Globe", "R8,C0,S163-223,B74-252"),
-    ("Majority", "R4,C0,S40-80,B41-81"),
+    ("Majority", "R4,C0,S40-80,B41-80"),
     ("Waffle", "R7,C0,S99-199,B75-170"),
 ];
 

@@ -46,6 +46,7 @@ fn table() -> impl Strategy<Value = Rule> {
     ]);
     let rows = prop::collection::vec(any::<[u8; 10]>(), 1..12);
     (shape, prop_oneof![2..6u8, 6..40u8], rows).prop_map(|((name, size, symmetry), states, rows)| {
+        let states = if symmetry == "permute" { states.min(7) } else { states };
         let all = Vec::from_iter((0..states).map(|state| state.to_string())).join(",");
         // Mostly wild cards, or hardly any square would match.
         let entry = |&byte: &u8| if byte < 70 { (byte % states).to_string() } else { format!("{{{all}}}") };

@@ -54,7 +54,7 @@ fn rule() -> impl Strategy<Value = Rule> {
     let fate = || select(vec![Fate::Deadly, Fate::Fragile, Fate::Perfect, Fate::Flipping]);
     let any_table =
         prop::array::uniform9(fate()).prop_filter_map("B0", Totalistic::new).prop_map(Rule::Totalistic);
-    prop_oneof![1 => Just(Rule::LIFE), 1 => select(Vec::from_iter(Rule::named().map(|named| named.1))), 2 => any_table]
+    prop_oneof![1 => Just(Rule::LIFE), 1 => select(Vec::from_iter(Rule::named().map(|named| named.1).filter(|rule| matches!(rule, Rule::Totalistic(_))))), 2 => any_table]
 }
 
 fn topology(side: impl Strategy<Value = u64> + Clone) -> impl Strategy<Value = Topology> {

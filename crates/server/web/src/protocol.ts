@@ -78,7 +78,11 @@ alive: Array<[Whole, Whole]>,
 /**
  * The x and y of each cell that dies.
  */
-dead: Array<[Whole, Whole]>, };
+dead: Array<[Whole, Whole]>, 
+/**
+ * The state that the cells in `alive` get. By default 1.
+ */
+state?: number, };
 
 /**
  * An action, with a name that makes it safe to send again.
@@ -97,7 +101,7 @@ generation: Whole, } | { "action": "speed",
  */
 speed: number, } | { "action": "rule", 
 /**
- * Such as `B36/S23` or `HighLife`.
+ * Such as `B36/S23` or `HighLife`; or a name, a line break, and the text of its rule file.
  */
 rule: string, } | { "action": "view_only", 
 /**
@@ -130,7 +134,7 @@ generation: Whole, } | { "action": "speed",
  */
 speed: number, } | { "action": "rule", 
 /**
- * Such as `B36/S23` or `HighLife`.
+ * Such as `B36/S23` or `HighLife`; or a name, a line break, and the text of its rule file.
  */
 rule: string, } | { "action": "view_only", 
 /**
@@ -206,6 +210,24 @@ fork?: string,
 soup?: number, };
 
 /**
+ * The kinds of board.
+ */
+export type Edges = "dead" | "torus" | "klein_bottle" | "cross_surface" | "sphere";
+
+/**
+ * One of a rule's states.
+ */
+export type CellState = { 
+/**
+ * How it is shown.
+ */
+colour: HexColour, 
+/**
+ * What it means, if that is known.
+ */
+name: string | null, };
+
+/**
  * The size and edges of a board. Its top left cell is at (−⌊width / 2⌋, −⌊height / 2⌋).
  */
 export type Board = { 
@@ -218,9 +240,9 @@ width: number | null,
  */
 height: number | null, 
 /**
- * Whether opposite edges are joined.
+ * What lies past its edges.
  */
-torus: boolean, };
+edges: Edges, };
 
 /**
  * A room's settings.
@@ -238,6 +260,14 @@ title: Name | null,
  * The rule with its board.
  */
 rule: string, 
+/**
+ * Each state from 0 on, if the rule has more than two.
+ */
+states: Array<CellState>, 
+/**
+ * Whether the cells are hexagons, of which each row lies half a cell further left than the one above.
+ */
+hexagonal: boolean, 
 /**
  * The board.
  */
@@ -337,6 +367,14 @@ title: Name | null,
  * The rule with its board.
  */
 rule: string, 
+/**
+ * Each state from 0 on, if the rule has more than two.
+ */
+states: Array<CellState>, 
+/**
+ * Whether the cells are hexagons, of which each row lies half a cell further left than the one above.
+ */
+hexagonal: boolean, 
 /**
  * The board.
  */
@@ -448,7 +486,7 @@ shrink: number, };
 /**
  * What a frame says of each pixel that has a live cell.
  */
-export type Pixels = "plain" | "colours" | "shades";
+export type Pixels = "plain" | "colours" | "shades" | "states";
 
 /**
  * The start of a frame.

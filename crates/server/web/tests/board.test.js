@@ -5,11 +5,13 @@ import { centredOn, isOn, line, wrapped } from "../src/board/shapes";
 import { limits } from "../src/protocol";
 
 test("a line has no gaps, and a stamp goes round a torus", () => {
-  const torus = { width: 5, height: 4, torus: true };
+  const torus = { width: 5, height: 4, edges: "torus" };
   expect(line([0, 0], [3, -1]).join(" ")).toBe("0,0 1,0 2,-1 3,-1");
   const stamp = centredOn(line([0, 0], [2, 0]), [2, -2]);
   expect(stamp.map((cell) => isOn(torus, cell))).toEqual([true, true, false]);
-  expect(stamp.map((cell) => wrapped(torus, cell)).join(" ")).toBe("1,-2 2,-2 -2,-2");
+  expect(stamp.map((cell) => wrapped({ board: torus, rule: "B3/S23:T5,4" }, cell)).join(" ")).toBe(
+    "1,-2 2,-2 -2,-2",
+  );
 });
 
 test("at any zoom, the pivot stays and the view covers the screen within the server's limits", () => {

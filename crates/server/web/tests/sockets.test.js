@@ -112,12 +112,12 @@ describe.each(["websocket", "polling"])("over %s", (transport) => {
     );
     ada.socket.emit("view", { serial: 1, left: -1024, top: -1024, width: 2048, height: 2048 });
     const whole = await frameAt(ada, await ada.ask("edit", { id: 1, dead: [[-1, 31]] }));
-    expect([whole.header.pixels, whole.tiles.length, whole.isLive(-1, 31), whole.isLive(-1, 30)]).toEqual([
-      "plain",
-      4096,
-      false,
-      true,
-    ]);
+    expect([
+      whole.header.pixels,
+      whole.tiles.length,
+      whole.stateAt(-1, 31) > 0,
+      whole.stateAt(-1, 30) > 0,
+    ]).toEqual(["plain", 4096, false, true]);
 
     ada.socket.emit("view", { serial: 2, left: "0", top: "0", width: 64, height: 64, shrink: 9 });
     await until(() => ada.heard.frame.header.shrink === 9);

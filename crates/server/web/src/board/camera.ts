@@ -27,7 +27,9 @@ export class Camera {
     readonly isHexagonal = false,
   ) {}
 
-  private with(changes: Partial<Pick<Camera, "centre" | "zoom" | "size" | "density" | "isHexagonal">>): Camera {
+  private with(
+    changes: Partial<Pick<Camera, "centre" | "zoom" | "size" | "density" | "isHexagonal">>,
+  ): Camera {
     const { centre, zoom, size, density, isHexagonal } = { ...this, ...changes };
     return new Camera(centre, zoom, size, density, isHexagonal);
   }
@@ -71,7 +73,10 @@ export class Camera {
   spotOf([x, y]: Cell): Spot {
     const { centre, size } = this;
     const down = y - centre[1];
-    return [(x - centre[0] - down * this.shear) * this.scale + size[0] / 2, down * this.rowScale + size[1] / 2];
+    return [
+      (x - centre[0] - down * this.shear) * this.scale + size[0] / 2,
+      down * this.rowScale + size[1] / 2,
+    ];
   }
 
   resized(size: Spot, density: number): Camera {
@@ -103,10 +108,7 @@ export class Camera {
       (this.size[1] - covered - 2 * margin) / height,
     );
     const centre: Cell = [left + width / 2, top + height / 2];
-    return this.with({ centre, zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM / 2) }).panned([
-      0,
-      -covered / 2,
-    ]);
+    return this.with({ centre, zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM / 2) }).panned([0, -covered / 2]);
   }
 
   /** Moved no further than it takes to show a cell, clear of the lowest `covered` pixels. */

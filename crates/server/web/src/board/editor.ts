@@ -29,7 +29,9 @@ export class Editor {
 
   constructor(readonly session: Session) {
     this.camera.subscribe(() => session.watch(this.camera.get().view()));
-    session.info.subscribe(() => this.camera.set(this.camera.get().ofHexagons(session.info.get()!.hexagonal)));
+    session.info.subscribe(() =>
+      this.camera.set(this.camera.get().ofHexagons(session.info.get()!.hexagonal)),
+    );
     const unsubscribe = session.info.subscribe(() => {
       unsubscribe();
       this.fit();

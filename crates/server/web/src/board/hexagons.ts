@@ -19,7 +19,8 @@ export function hexagonMesh(side: number, rowSide: number, colour: string): HTML
   const mesh = Object.assign(document.createElement("canvas"), { width: side, height: 2 * rowSide });
   const [context, path] = [mesh.getContext("2d")!, new Path2D()];
   for (const row of [0, 1, 2]) {
-    for (const column of [0, 1]) tracedHexagon(path, [(column + (row % 2) / 2) * side, row * rowSide], side, rowSide);
+    for (const column of [0, 1])
+      tracedHexagon(path, [(column + (row % 2) / 2) * side, row * rowSide], side, rowSide);
   }
   Object.assign(context, { strokeStyle: colour, lineWidth: Math.max(1, side / 11) });
   context.stroke(path);

@@ -89,7 +89,11 @@ export const SHORTCUTS: Shortcut[] = [
     does: "Draw in this state",
     run: (editor, _, event) => editor.chosenState.set(Number(event.key)),
   },
-  { keys: ["n"], does: "Draw in the next state", run: (editor) => editor.chosenState.set((editor.pen % editor.lastState) + 1) },
+  {
+    keys: ["n"],
+    does: "Draw in the next state",
+    run: (editor) => editor.chosenState.set((editor.pen % editor.lastState) + 1),
+  },
   { keys: ["h"], does: "Pan", run: (editor) => editor.tool.set("hand") },
   { keys: ["s"], does: "Choose a stamp", run: (_, open) => open("stamps") },
   { keys: ["r"], does: "Rotate the stamp", run: (editor) => editor.reshapeStamp(turned) },

@@ -83,7 +83,8 @@ export class Painter {
     const ground = this.states[0]?.colour;
     if (!ground) return PALETTES[theme.get()];
     const isLight = ((inkOf(ground) >> 8) & 255) > 128;
-    const gap = this.side < WHOLE_PIXELS ? ground : `color-mix(in srgb, ${ground}, black ${isLight ? 8 : 35}%)`;
+    const gap =
+      this.side < WHOLE_PIXELS ? ground : `color-mix(in srgb, ${ground}, black ${isLight ? 8 : 35}%)`;
     return { ...PALETTES[isLight ? "light" : "dark"], dead: ground, gap };
   }
 
@@ -104,7 +105,10 @@ export class Painter {
     const camera = this.editor.camera.get();
     const first = camera.placeAt([0, 0]).map(Math.floor) as Cell;
     const [left, top] = camera.spotOf(first).map((at) => Math.round(at * camera.density));
-    return [left! + (x - first[0] - (y - first[1]) * camera.shear) * this.side, top! + (y - first[1]) * this.rowSide];
+    return [
+      left! + (x - first[0] - (y - first[1]) * camera.shear) * this.side,
+      top! + (y - first[1]) * this.rowSide,
+    ];
   }
 
   private middleOf([x, y]: Cell): Spot {
@@ -115,12 +119,25 @@ export class Painter {
   private outline(board: Board, margin: number): Path2D {
     const [camera, area, path] = [this.editor.camera.get(), areaOf(board), new Path2D()];
     const beyond = 99 + 2 * camera.scale;
-    const [first, last] = [camera.placeAt([-beyond, -beyond]), camera.placeAt([camera.size[0] + beyond, camera.size[1] + beyond])];
-    const near = (x: number, y: number): Spot => this.pixelOf([clamp(x, first[0], last[0]), clamp(y, first[1], last[1])]);
-    const [[left, top], [right, bottom]] = [near(area.left, area.top), near(area.left + area.width, area.top + area.height)];
+    const [first, last] = [
+      camera.placeAt([-beyond, -beyond]),
+      camera.placeAt([camera.size[0] + beyond, camera.size[1] + beyond]),
+    ];
+    const near = (x: number, y: number): Spot =>
+      this.pixelOf([clamp(x, first[0], last[0]), clamp(y, first[1], last[1])]);
+    const [[left, top], [right, bottom]] = [
+      near(area.left, area.top),
+      near(area.left + area.width, area.top + area.height),
+    ];
     const slant = (camera.shear * this.side) / this.rowSide;
     const shape = new Path2D();
-    shape.roundRect(-margin, -margin, right - left + slant * (bottom - top) + 2 * margin, bottom - top + 2 * margin, 2 * margin);
+    shape.roundRect(
+      -margin,
+      -margin,
+      right - left + slant * (bottom - top) + 2 * margin,
+      bottom - top + 2 * margin,
+      2 * margin,
+    );
     path.addPath(shape, new DOMMatrix([1, 0, -slant, 1, left, top]));
     return path;
   }
@@ -136,7 +153,11 @@ export class Painter {
 
     const hasHexagons = editor.camera.get().isHexagonal && this.side >= WHOLE_PIXELS;
     const shown = this.outline(board, 0);
-    this.paintEdge(this.outline(board, 5 * density + (hasHexagons ? this.side / 4 : 0)), board.edges !== "dead", density);
+    this.paintEdge(
+      this.outline(board, 5 * density + (hasHexagons ? this.side / 4 : 0)),
+      board.edges !== "dead",
+      density,
+    );
     context.fillStyle = this.side < WHOLE_PIXELS ? this.palette.gap : this.palette.dead;
     context.fill(shown);
 
@@ -145,7 +166,8 @@ export class Painter {
       session.identity.guest.get()?.player,
       editor.preview(),
     ];
-    const colour = (state: number): string => this.states[state]?.colour ?? (state === 0 ? this.palette.dead : (me?.colour ?? this.palette.aim));
+    const colour = (state: number): string =>
+      this.states[state]?.colour ?? (state === 0 ? this.palette.dead : (me?.colour ?? this.palette.aim));
     if (frame) this.paintFrame(frame);
     for (const mark of [...session.marks.get(), editor.stroke.get()]) {
       if (mark) this.paintCells(mark.cells, colour(mark.state), 0.8);
@@ -181,7 +203,12 @@ export class Painter {
         this.pixels = new ImageData(width, height);
         Object.assign(this.image, { width, height });
       }
-      frame.paint(new Uint32Array(this.pixels.data.buffer).fill(0), width, this.palette.ink, this.states.map(({ colour }) => inkOf(colour)));
+      frame.paint(
+        new Uint32Array(this.pixels.data.buffer).fill(0),
+        width,
+        this.palette.ink,
+        this.states.map(({ colour }) => inkOf(colour)),
+      );
       this.image.getContext("2d")!.putImageData(this.pixels, 0, 0);
       this.imageOf = [frame, theme.get(), this.states];
     }
@@ -203,7 +230,11 @@ export class Painter {
     for (let y = 0; y < image.height; y++) {
       const [left, middle] = this.middleOf([frame.left, frame.top + y]);
       if (middle < -side || middle > this.canvas.height + side) continue;
-      for (let x = Math.max(0, Math.floor(-left / side)); x < image.width && left + (x - 1) * side < this.canvas.width; x++) {
+      for (
+        let x = Math.max(0, Math.floor(-left / side));
+        x < image.width && left + (x - 1) * side < this.canvas.width;
+        x++
+      ) {
         const pixel = pixels[y * image.width + x]!;
         if (pixel === 0) continue;
         if (pixel !== ink) {
@@ -220,7 +251,8 @@ export class Painter {
   /** A cell's shape. */
   private traced(path: Path2D, cell: Cell, rounding: number): Path2D {
     const side = Math.max(this.side, 1);
-    if (this.editor.camera.get().isHexagonal) tracedHexagon(path, this.middleOf(cell), side, Math.max(this.rowSide, 1));
+    if (this.editor.camera.get().isHexagonal)
+      tracedHexagon(path, this.middleOf(cell), side, Math.max(this.rowSide, 1));
     else path.roundRect(...this.pixelOf(cell), side, side, rounding);
     return path;
   }
@@ -239,7 +271,10 @@ export class Painter {
     const first = camera.placeAt([0, 0]).map(Math.floor) as Cell;
     const key = `${side} ${this.palette.gap} ${camera.isHexagonal}`;
     if (this.gaps?.key !== key && camera.isHexagonal) {
-      this.gaps = { key, pattern: this.context.createPattern(hexagonMesh(side, this.rowSide, this.palette.gap), "repeat")! };
+      this.gaps = {
+        key,
+        pattern: this.context.createPattern(hexagonMesh(side, this.rowSide, this.palette.gap), "repeat")!,
+      };
     } else if (this.gaps?.key !== key) {
       const square = Object.assign(document.createElement("canvas"), { width: side, height: side });
       const [context, gap] = [square.getContext("2d")!, Math.max(1, Math.round(side / 11))];

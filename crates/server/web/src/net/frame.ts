@@ -44,7 +44,9 @@ export class Frame {
     const tile = this.tiles.find((it) => it.x === column - (column % SIDE) && it.y === row - (row % SIDE));
     const fromHere = (tile?.rows[row % SIDE] ?? 0) >>> (column % SIDE);
     if (!tile || this.header.shrink > 0 || (fromHere & 1) === 0) return 0;
-    const upToRow = tile.rows.subarray(0, (row % SIDE) + 1).reduce((count, bits) => count + countBits(bits), 0);
+    const upToRow = tile.rows
+      .subarray(0, (row % SIDE) + 1)
+      .reduce((count, bits) => count + countBits(bits), 0);
     return this.header.pixels === "states" ? this.bytes[tile.values + upToRow - countBits(fromHere)]! : 1;
   }
 

@@ -14,7 +14,8 @@ export function Help({ rule, close }: { rule: string | undefined; close: () => v
       {rule && rule !== "B3/S23" && (
         <p>
           This room has a rule of its own, {rule}.{" "}
-          {/^B\d*\/S/.test(rule) && "The digits after B are the numbers of neighbours with which a cell is born, and those after S the numbers with which it survives."}
+          {/^B\d*\/S/.test(rule) &&
+            "The digits after B are the numbers of neighbours with which a cell is born, and those after S the numbers with which it survives."}
         </p>
       )}
       <p>

@@ -8,7 +8,14 @@ import { Dialog, Form, RuleField, SpeedField } from "./parts";
 import { roomName } from "./words";
 
 /** By the letter that a rule gives each after its colon. */
-const BOARDS = { P: "Dead edges", T: "Torus", K: "Klein bottle", C: "Cross-surface", S: "Sphere", "": "Infinite" };
+const BOARDS = {
+  P: "Dead edges",
+  T: "Torus",
+  K: "Klein bottle",
+  C: "Cross-surface",
+  S: "Sphere",
+  "": "Infinite",
+};
 const SOUP_SHARE = 0.35;
 
 interface Props {
@@ -26,7 +33,9 @@ export function NewRoom({ session, source, close }: Props): ReactElement {
     const chosen = edges && `:${edges}${size.replace("W", field("width")).replace("H", field("height"))}`;
     // A fork that leaves the board alone keeps its shift too, for which there is no field.
     const [, own] = source?.rule.split(":") ?? [];
-    const isKept = own?.[0] === edges && [source?.board.width, source?.board.height].join() === [field("width"), field("height")].join();
+    const isKept =
+      own?.[0] === edges &&
+      [source?.board.width, source?.board.height].join() === [field("width"), field("height")].join();
     const board = isKept ? `:${own}` : chosen;
     const room: Request = {
       title: field("title") || undefined,

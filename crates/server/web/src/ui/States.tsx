@@ -15,13 +15,19 @@ export function States({ editor, states }: { editor: Editor; states: CellState[]
     editor.chosenState.set(state);
     if (editor.tool.get() !== "stamp") editor.tool.set("pencil");
   };
-  const choices = states.map(({ colour, name }, state) => ({ state, colour, label: `${state}${name ? `: ${name}` : ""}` })).slice(1);
+  const choices = states
+    .map(({ colour, name }, state) => ({ state, colour, label: `${state}${name ? `: ${name}` : ""}` }))
+    .slice(1);
   return (
     <div role="group" aria-label="State to draw in" className="states">
       {choices.length > MOST_BUTTONS ? (
         <>
           <Swatch colour={states[editor.pen]!.colour} />
-          <select aria-label="State" value={editor.pen} onChange={(event) => choose(Number(event.target.value))}>
+          <select
+            aria-label="State"
+            value={editor.pen}
+            onChange={(event) => choose(Number(event.target.value))}
+          >
             {choices.map(({ state, label }) => (
               <option key={state} value={state}>
                 {label}
@@ -31,7 +37,16 @@ export function States({ editor, states }: { editor: Editor; states: CellState[]
         </>
       ) : (
         choices.map(({ state, colour, label }) => (
-          <button key={state} type="button" className="quiet" aria-label={`State ${label}`} title={`State ${label}`} aria-keyshortcuts={String(state)} aria-pressed={editor.pen === state} onClick={() => choose(state)}>
+          <button
+            key={state}
+            type="button"
+            className="quiet"
+            aria-label={`State ${label}`}
+            title={`State ${label}`}
+            aria-keyshortcuts={String(state)}
+            aria-pressed={editor.pen === state}
+            onClick={() => choose(state)}
+          >
             <Swatch colour={colour} />
             {state}
           </button>

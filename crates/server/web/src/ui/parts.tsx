@@ -148,7 +148,22 @@ export function RuleField({ law }: { law: string }): ReactElement {
         autoComplete="off"
       />
       <datalist id="rules">
-        {["Life", "HighLife", "Day & Night", "Seeds", "Maze", "Replicator", "Just Friends", "B2/S34H", "Brian's Brain", "Star Wars", "WireWorld", "Langtons-Ant", "LifeHistory", "Bosco's Rule"].map((name) => (
+        {[
+          "Life",
+          "HighLife",
+          "Day & Night",
+          "Seeds",
+          "Maze",
+          "Replicator",
+          "Just Friends",
+          "B2/S34H",
+          "Brian's Brain",
+          "Star Wars",
+          "WireWorld",
+          "Langtons-Ant",
+          "LifeHistory",
+          "Bosco's Rule",
+        ].map((name) => (
           <option key={name} value={name} />
         ))}
       </datalist>
