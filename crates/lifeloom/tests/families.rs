@@ -18,7 +18,7 @@ fn rule_explains_each_family() {
         ("345/2/4", "Generations"),
         ("LifeHistory", "wall"),
         ("Bosco", "Larger than Life"),
-        ("Spark.rule", "#010203"),
+        ("Spark.rule", "table of transitions"),
     ] {
         let text = folder.output(&format!("rule {rule}"));
         assert!(text.contains(says), "{text}");

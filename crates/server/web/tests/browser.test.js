@@ -29,8 +29,9 @@ async function rleOf(server, room) {
 }
 
 /** Makes a paused room through the dialog, and gives its id. */
-async function makeRoom(player, board) {
+async function makeRoom(player, board, rule = "Life") {
   await player.press("New room");
+  await player.page.getByLabel("Rule", { exact: true }).fill(rule);
   await player.page.getByLabel("Title").fill("Ours");
   await player.page.getByRole("combobox", { name: "Board" }).selectOption(board);
   await player.page.getByLabel("Start paused").check();
@@ -158,6 +159,33 @@ test("the keyboard alone claims main, clears it and draws a stroke", async () =>
   await ada.shows(".stamping span", "Gosper glider gun");
   await ada.keys("?");
   await ada.shows("dialog h2", "How to play");
+});
+
+test("a rule's states can be drawn, and have its colours", async () => {
+  const server = await startServer();
+  const ada = await visitor(server.url);
+  const room = await makeRoom(ada, "Infinite", "WireWorld");
+  await ada.page.getByRole("button", { name: /^State 3/ }).click();
+  await ada.drag([0, 0], [3, 0]);
+  await ada.keys("1");
+  await ada.drag([0, 0]);
+  await ada.keys(".");
+  await ada.shows("#generation", "1");
+  expect(await rleOf(server, room)).toBe("BA2C!");
+  await ada.sees([3, 0], (await server.room(room)).states[3].colour);
+});
+
+test("under a hexagonal rule, a stroke straight down the screen is a slanted one in the file", async () => {
+  const server = await startServer();
+  const ada = await visitor(server.url);
+  const room = await makeRoom(ada, "Infinite", "B2/S34H");
+  await ada.page.mouse.move(640, 200);
+  await ada.page.mouse.down();
+  await ada.page.mouse.move(640, 500, { steps: 30 });
+  await ada.page.mouse.up();
+  await ada.shows("#population", /^[1-9]/);
+  const { left, right, top, bottom } = (await server.room(room)).bounds;
+  expect(Math.abs(right - left - (bottom - top) / 2)).toBeLessThanOrEqual(1);
 });
 
 test("on a phone, a finger draws and a pinch does not", async () => {
