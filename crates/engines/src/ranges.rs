@@ -193,14 +193,18 @@ impl Grid for Ranges {
     }
 
     fn visit(&self, rect: Rect, visitor: &mut Visitor) {
-        let mut visit =
-            |(&place, planes): (&Place, &Box<[Block]>)| visitor(area(place).left, area(place).top, planes);
+        let mut visit = |place: Place, planes: &[Block]| visitor(area(place).left, area(place).top, planes);
         if (rect.width() / Block::SIDE + 2).saturating_mul(rect.height() / Block::SIDE + 2)
             < self.blocks.len() as i64
         {
-            rect.squares(Block::SIDE).filter_map(|place| self.blocks.get_key_value(&place)).for_each(visit);
+            rect.squares(Block::SIDE)
+                .filter_map(|place| self.blocks.get_key_value(&place))
+                .for_each(|(&place, planes)| visit(place, planes));
         } else {
-            self.blocks.iter().filter(|block| area(*block.0).overlaps(rect)).for_each(&mut visit);
+            self.blocks
+                .iter()
+                .filter(|block| area(*block.0).overlaps(rect))
+                .for_each(|(&place, planes)| visit(place, planes));
         }
     }
 

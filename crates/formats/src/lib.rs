@@ -21,7 +21,7 @@ mod write;
 use lifeloom_core::Universe;
 pub use notes::Notes;
 pub use read::{Position, ReadError, ReadOptions, read};
-pub use rule_files::{RuleFolders, read_rule_file};
+pub use rule_files::RuleFolders;
 pub use write::{Format, WriteError, write};
 
 /// All that a pattern file holds.

@@ -11,24 +11,57 @@ use crate::read::text_of;
 
 /// The folders that are searched for rule files, in order. By default there are none.
 #[derive(Clone, Debug, Default)]
-pub struct RuleFolders(pub Vec<PathBuf>);
+pub struct RuleFolders {
+    /// The pattern's own. A table from here belongs to the pattern, and is saved with it.
+    pub own: Option<PathBuf>,
+    /// Those that many patterns share.
+    pub shared: Vec<PathBuf>,
+}
 
 impl RuleFolders {
     /// The law that a text stands for. A file comes before a built-in rule of the same name, but not before a notation.
     pub fn law(&self, text: &str) -> Result<Law, RuleError> {
         let name = Law::rule_in(text);
-        let file = if Rule::from_notation(name).is_ok() {
-            None
-        } else {
-            self.0.iter().find_map(|folder| find(folder, name.trim()))
+        let is_name = !text.contains('\n') && Rule::from_notation(name).is_err();
+        let mut folders = self.own.iter().chain(&self.shared).filter(|_| is_name);
+        let Some((folder, path)) = folders.find_map(|folder| Some((folder, find(folder, name.trim())?)))
+        else {
+            return text.parse();
         };
-        match file.filter(|_| !text.contains('\n')) {
-            Some(path) => Law::on_board_in(
-                text,
-                read_rule_file(&path).map_err(|error| RuleError { span: 0..name.len(), ..error })?,
-            ),
-            None => text.parse(),
+        let table = read_table(&path).map_err(|error| RuleError { span: 0..name.len(), ..error })?;
+        // Saved by its name alone, it has to be found again, and never be taken for a built-in rule.
+        let is_found_by_name = self.shared.contains(folder)
+            && path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(table.name()))
+            && table
+                .name()
+                .parse::<Rule>()
+                .ok()
+                .is_none_or(|built_in| matches!(built_in, Rule::Table(own) if *own == table));
+        Law::on_board_in(
+            text,
+            Rule::Table(Arc::new(if is_found_by_name { table } else { table.travelling() })),
+        )
+    }
+
+    /// Like [`Self::law`], where the name of the rule that is `in_use` stands for that. There may be no other copy of
+    /// its table.
+    pub fn law_after(&self, text: &str, in_use: &Rule) -> Result<Law, RuleError> {
+        match Law::rule_in(text).trim() == in_use.to_string() && !text.contains('\n') {
+            true => Law::on_board_in(text, in_use.clone()),
+            false => self.law(text),
         }
+    }
+
+    /// The law of a text that is the path of a rule file, perhaps with a board. That can lead anywhere, so the text has
+    /// to be the user's own, and never a pattern's or a visitor's.
+    pub fn law_at_path(text: &str) -> Option<Result<Law, RuleError>> {
+        let end = text.to_ascii_lowercase().rfind(".rule").filter(|_| !text.contains('\n'))? + ".rule".len();
+        let (path, board) = text.split_at(end);
+        let on_board = |table: Table| {
+            let law = Law::on_board_in(board, Rule::Table(Arc::new(table.travelling())));
+            law.map_err(|error| RuleError { span: end..text.len(), ..error })
+        };
+        Law::rule_in(board).trim().is_empty().then(|| read_table(Path::new(path)).and_then(on_board))
     }
 }
 
@@ -46,8 +79,7 @@ fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     fs::canonicalize(folder.join(best)).ok().filter(|path| path.starts_with(&folder) && path.is_file())
 }
 
-/// The rule in a `.rule` file.
-pub fn read_rule_file(path: &Path) -> Result<Rule, RuleError> {
+fn read_table(path: &Path) -> Result<Table, RuleError> {
     let refuse = |place: String, problem: String, help: String| RuleError {
         problem: format!("{}{place}: {problem}", path.display()),
         help,
@@ -58,9 +90,5 @@ pub fn read_rule_file(path: &Path) -> Result<Rule, RuleError> {
     })?;
     let text = text_of(file.take(2 * Table::MAX_BYTES as u64))
         .map_err(|error| refuse(format!(":{}", error.position.line), error.problem, error.help))?;
-    let table =
-        Table::parse(&text).map_err(|error| refuse(format!(":{}", error.line), error.problem, error.help))?;
-    // Patterns are saved with the rule's own name, which has to lead back to this file.
-    let is_named_alike = path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(table.name()));
-    Ok(Rule::Table(Arc::new(if is_named_alike { table } else { table.travelling() })))
+    Table::parse(&text).map_err(|error| refuse(format!(":{}", error.line), error.problem, error.help))
 }

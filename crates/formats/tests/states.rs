@@ -49,6 +49,7 @@ fn mcell_is_read_with_its_rule_and_board() {
     let mcell = "#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#BOARD 8x6\n#WRAP 1\n#L A2B$\n#L .C\n";
     let read = universe(&mcell.replace('\n', "\r\n"));
     assert_eq!(read, universe("#CXRLE Pos=-1,-1\nx = 3, y = 2, rule = 345/2/4:T8,6\nA2B$.C!"));
+    assert_eq!(universe("#MCell 4.20\n#GAME Life\n#CCOLORS 9\n#L ADB"), universe("3o!"));
     assert!(try_read("#MCell 4.20\n#GAME Margolus\n#L A").unwrap_err().problem.contains("Margolus"));
 }
 
@@ -72,7 +73,7 @@ fn a_name_reads_no_file_outside_its_folder() {
     fs::write(root.path().join("Secret.rule"), TABLE).unwrap();
     #[cfg(unix)]
     std::os::unix::fs::symlink(root.path().join("Secret.rule"), inside.join("Link.rule")).unwrap();
-    let folders = RuleFolders(vec![inside]);
+    let folders = RuleFolders { own: None, shared: vec![inside] };
     assert_eq!(folders.law("spark:T9").unwrap().to_string(), "Spark:T9,9");
     for name in ["../Secret", "..\\Secret", "Link", root.path().join("Secret").to_str().unwrap()] {
         assert!(folders.law(name).is_err(), "{name}");

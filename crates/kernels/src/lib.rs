@@ -82,7 +82,8 @@ impl Kernel {
 
     /// Prepares `rule` for these instructions, if it [can be run](Self::runs).
     pub fn new(rule: &Rule, instructions: InstructionSet) -> Option<Self> {
-        let from_cells = |lives: &dyn Fn(&dyn Fn(i64, i64) -> u8) -> bool| {
+        type Cells<'a> = &'a dyn Fn(i64, i64) -> u8;
+        let from_cells = |lives: &dyn Fn(Cells) -> bool| {
             Binary::from_fn(Neighbourhood::Moore, |square| {
                 lives(&|dx, dy| Binary::is_set(square, dx, dy).into())
             })

@@ -22,7 +22,7 @@ pub use lifeloom_core::*;
 pub use lifeloom_engines::{InstructionSet, Method, Settings, Threads};
 pub use lifeloom_formats::{
     Document, Format, Notes, Position, ReadError, ReadOptions, RuleFolders, WriteError, apgcode, picture,
-    read, read_rule_file, write,
+    read, write,
 };
 #[cfg(feature = "server")]
 pub use lifeloom_server as server;

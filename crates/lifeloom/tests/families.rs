@@ -32,7 +32,10 @@ fn a_rule_file_beside_the_pattern_gives_its_steps_and_colours() {
     folder.write("a.rle", "x = 1, y = 1, rule = Spark\nA!");
     assert!(folder.refusal("run a.rle").contains("Spark"));
     folder.write("Spark.rule", SPARK);
-    assert!(folder.output("run a.rle -g 1 -o -").ends_with(".B$BAB$.B!\n"));
+    assert!(folder.output("run a.rle -g 1 -o -").contains(".B$BAB$.B!\n"));
+    assert!(folder.output("run a.rle -o -").contains("@TABLE"));
+    folder.output("run A! -r Spark.rule -o b.rle");
+    assert_eq!(folder.json("run b.rle -r Spark.rule:T9")["rule"], "Spark:T9,9");
     folder.output("run a.rle -g 1 -o a.svg");
     assert!(folder.read("a.svg").contains("#010203"));
 }

@@ -102,13 +102,7 @@ fn check_board(law: Law) -> Result<Law, Refusal> {
 
 fn under_rule(painting: Painting, rule: Option<String>, folders: &RuleFolders) -> Result<Painting, Refusal> {
     let (old, Some(text)) = (&painting.universe, rule) else { return Ok(painting) };
-    // The room may be the only place that has its table.
-    let is_same = Law::rule_in(&text).trim() == old.law().rule.to_string() && !text.contains('\n');
-    let law = check_board(if is_same {
-        Law::on_board_in(&text, old.law().rule.clone())
-    } else {
-        folders.law(&text)
-    }?)?;
+    let law = check_board(folders.law_after(&text, &old.law().rule)?)?;
     let colours = painting.colours.filter(|_| Colours::suit(&law.rule));
     let universe =
         old.forced_under(law).map_err(|error| Refusal::invalid(format!("{error}; choose a larger board")))?;

@@ -69,6 +69,11 @@ impl Pattern {
         self.with_leaves(|planes| planes[..1].into())
     }
 
+    /// The two-state pattern of the cells that are in any state but 0.
+    pub fn occupied_cells(&self) -> Self {
+        self.with_leaves(|planes| vec![Block::union(planes)])
+    }
+
     /// Less the cells in this state or a higher one.
     pub fn below_state(&self, states: u16) -> Self {
         self.with_leaves(|planes| {

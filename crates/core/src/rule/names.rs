@@ -76,7 +76,12 @@ const UNSUPPORTED: [(&str, &[&str]); 3] =
     [("JvN", &["JvN29", "Nobili32", "Hutton32"]), ("Super", &["Super"]), ("Investigator", &["Investigator"])];
 
 fn spelling(rule: &Rule) -> String {
-    if let Rule::Larger(rule) = rule { rule.hrot().into() } else { rule.to_string() }
+    match rule {
+        Rule::Larger(rule) => rule.hrot().into(),
+        // A table may call itself anything.
+        Rule::Table(_) => String::new(),
+        _ => rule.to_string(),
+    }
 }
 
 pub(super) fn of(rule: &Rule) -> impl Iterator<Item = &'static str> + use<> {
@@ -125,7 +130,8 @@ pub(super) fn look_up(text: &str) -> Option<Result<Rule, RuleError>> {
     }
     let help = match closest_name(text, every_name()) {
         Some(name) => format!("did you mean {name}?"),
-        None => "write the rule out, as in B3/S23, or give its .rule file".into(),
+        None => "write the rule out, as in B3/S23, or give its .rule file or the folder of rules that has it"
+            .into(),
     };
     refuse(format!("no rule is called {}", quoted(text)), help)
 }

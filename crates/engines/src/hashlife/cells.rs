@@ -76,7 +76,7 @@ impl Cells for SmallLeaf {
     fn cut_from(planes: &[Block], nth: usize) -> Self {
         // Byte n gets all eight bits, keeps bit n, and carries that to its top.
         let spread = |bits: u8| {
-            ((u64::from(bits) * LOW_BITS & 0x8040_2010_0804_0201) + 0x7f * LOW_BITS) >> 7 & LOW_BITS
+            (((u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201) + 0x7f * LOW_BITS) >> 7 & LOW_BITS
         };
         let (left, top) = corner(nth);
         let row = |y: usize| {

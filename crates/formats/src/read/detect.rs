@@ -113,6 +113,7 @@ fn classify(at: Position, ahead: &[u8], declared: Option<Body>) -> Result<Line, 
         }
         _ if is_comment(line) => Line::Comment,
         Some(body) => Line::Cells(body),
+        None if is_lone_row_of_states(line, ahead) => Line::Cells(Body::Rle),
         None if is_title(line, ahead) => Line::Title,
         None => Line::Cells(guess(at, line, ahead)?),
     })
@@ -150,6 +151,15 @@ fn could_be_rle(line: &[u8]) -> bool {
     let cells = line.split_str("!").next().unwrap_or(line);
     cells.iter().all(|mark| b"boxyzBOA.$0123456789 \t".contains(mark))
         && cells.find_byteset(b"boBO$").is_some()
+}
+
+/// Such as `3C!`, which would be a title if anything followed it.
+fn is_lone_row_of_states(line: &[u8], ahead: &[u8]) -> bool {
+    let is_mark = |mark: &u8| matches!(mark, b'A'..=b'X' | b'0'..=b'9' | b'.');
+    line.trim()
+        .strip_suffix(b"!")
+        .is_some_and(|cells| cells.iter().any(u8::is_ascii_uppercase) && cells.iter().all(is_mark))
+        && data_lines(ahead).nth(1).is_none()
 }
 
 /// Whether a line is free text above the pattern. A row or a header with a slip in it must not pass for one.

@@ -34,7 +34,8 @@ impl Header {
     pub fn law(&mut self, options: &ReadOptions) -> Result<Law, ReadError> {
         let (table, stated) = (self.table.take(), self.rule_text());
         let (at, text) = stated.unwrap_or((Position::START, ""));
-        if let Some((start, source)) = table {
+        // A rule that comes with its own table has no use for the file's.
+        if let Some((start, source)) = table.filter(|_| !text.contains('\n')) {
             let (name, wanted) =
                 (source.split_whitespace().nth(1).unwrap_or_default(), Law::rule_in(text).trim());
             if stated.is_none()

@@ -59,6 +59,9 @@ pub fn read(input: impl Read, options: &ReadOptions) -> Result<Document, ReadErr
         Body::Macrocell => (macrocell::read(&mut source, &mut header, options)?, (0, 0)),
     };
     let law = header.law(options)?;
+    // Under two states, MCell's further ones are only the colours of live cells.
+    let is_coloured = matches!(body, Body::MCell) && law.rule.states() == 2 && options.rule.is_none();
+    let pattern = if is_coloured { pattern.occupied_cells() } else { pattern };
     let origin = match body {
         Body::Macrocell => Point::default(),
         Body::MCell => mcell::origin(&pattern, law.topology),

@@ -152,7 +152,7 @@ impl Step<'_> {
             }
             let own = window_mask(simd, OWN);
             for (at, owner) in owners[..count].iter().enumerate() {
-                let ((chunk, x, y), mut changed) = (owner.place(), own[0] ^ own[0]);
+                let ((chunk, x, y), mut changed) = (owner.place(), fearless_simd::u32x16::splat(simd, 0));
                 for plane in 0..planes {
                     let [even, odd] = windows[plane * BATCH + at].load(simd);
                     let new = [even & own[0], odd & own[1]];

@@ -184,7 +184,8 @@ fn judge_action(
         Action::Clear => Event::Change(Change::Clear),
         Action::Rewind { generation } => judge_rewind(replica, *generation)?,
         Action::Rule { rule } => {
-            let (law, board) = (folders.law(rule)?, replica.timeline.board.engine().law().topology);
+            let now = replica.timeline.board.engine().law();
+            let (law, board) = (folders.law_after(rule, &now.rule)?, now.topology);
             if ![Topology::INFINITE, board].contains(&law.topology) {
                 return Err(Refusal::invalid("a room keeps its board; fork it onto another"));
             }

@@ -139,8 +139,11 @@ impl App {
         let text = text.to_string();
         match purpose {
             Purpose::Rule => {
-                let mut law =
-                    self.rule_folders.law(&text).map_err(|error| format!("{error}; {}", error.help))?;
+                let in_use = self.scene.as_ref().map(|scene| scene.law.rule.clone()).unwrap_or_default();
+                let law = lifeloom_formats::RuleFolders::law_at_path(&from_home(&text).to_string_lossy());
+                let mut law = law
+                    .unwrap_or_else(|| self.rule_folders.law_after(&text, &in_use))
+                    .map_err(|error| format!("{error}; {}", error.help))?;
                 // Here the board is in plain sight, and nobody expects a new rule to take it away.
                 if let Some(scene) = self.scene.as_ref().filter(|_| !text.contains(':')) {
                     law.topology = scene.law.topology;

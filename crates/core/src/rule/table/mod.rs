@@ -110,7 +110,7 @@ impl Table {
         let help = "start it with @RULE and a name, such as: @RULE MyRule";
         let &(line, name) = named.ok_or_else(|| TableError::new(1, "the rule has no name", help))?;
         let name = name.split_whitespace().next().unwrap_or(name);
-        if name.len() > 250 || name.contains(|mark: char| mark.is_control() || ":=$!".contains(mark)) {
+        if name.len() > 250 || name.contains(|mark: char| mark.is_control() || ":=$!,".contains(mark)) {
             let problem = format!("{} cannot be the name of a rule", quoted(name));
             return Err(TableError::new(
                 line,

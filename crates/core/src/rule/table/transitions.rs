@@ -132,7 +132,7 @@ pub(super) fn parse(section: &Section) -> Result<Transitions, TableError> {
 
 impl Transitions {
     pub fn is_isotropic(&self) -> bool {
-        self.ring.len() % 4 == 0
+        self.ring.len().is_multiple_of(4)
             && matches!(self.symmetry, Symmetry::Permute | Symmetry::Turns { count: 4 | 8, mirrored: true })
     }
 }

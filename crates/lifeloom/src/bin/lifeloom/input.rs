@@ -11,7 +11,7 @@ use lifeloom::{
 };
 
 use crate::failure::{Failure, is_dash};
-use crate::rule_options::{Folders, is_path, typed_law};
+use crate::rule_options::{Folders, typed_law};
 use crate::values;
 
 #[derive(Args, Default)]
@@ -102,9 +102,10 @@ impl Input {
         match opened {
             Opened::Stream(name, input) => {
                 // A name that is not found yet may be that of a table in the file.
-                let rule = match self.rule.as_deref().is_some_and(is_path) {
-                    true => self.law()?.as_ref().map(Law::in_full),
-                    false => self.rule.clone(),
+                let rule = match self.rule.as_deref().and_then(RuleFolders::law_at_path) {
+                    Some(Ok(law)) => Some(law.in_full()),
+                    Some(Err(_)) => return Err(self.law().expect_err("it has just failed")),
+                    None => self.rule.clone(),
                 };
                 lifeloom::read(input, &ReadOptions { rule, folders: self.rule_folders(), memory }).or_else(
                     |error| {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use lifeloom::{Law, RuleError, RuleFolders, read_rule_file};
+use lifeloom::{Law, RuleError, RuleFolders};
 
 use crate::failure::Failure;
 
@@ -22,19 +22,11 @@ impl Folders {
     /// With the folder of the pattern's `file` first, if it has one.
     pub fn beside(&self, file: Option<&Path>) -> RuleFolders {
         let own = file.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-        RuleFolders(own.into_iter().chain(self.rules.iter().cloned()).collect())
+        RuleFolders { own, shared: self.rules.clone() }
     }
 }
 
-/// Whether a typed rule is the path of a rule file. A pattern cannot give one, only the user can.
-pub fn is_path(text: &str) -> bool {
-    Law::rule_in(text).to_ascii_lowercase().ends_with(".rule")
-}
-
 pub fn typed_law(text: &str, folders: &RuleFolders) -> Result<Law, Failure> {
-    let law = match is_path(text) {
-        true => read_rule_file(Path::new(Law::rule_in(text))).and_then(|rule| Law::on_board_in(text, rule)),
-        false => folders.law(text),
-    };
+    let law = RuleFolders::law_at_path(text).unwrap_or_else(|| folders.law(text));
     law.map_err(|RuleError { problem, help, span }| Failure::new(problem, help).pointing_at(text, span))
 }
