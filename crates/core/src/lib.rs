@@ -5,6 +5,7 @@
 
 mod block;
 mod engine;
+mod generations;
 mod geometry;
 mod memory;
 mod pattern;
@@ -19,6 +20,7 @@ mod viewport;
 
 pub use block::Block;
 pub use engine::{Engine, EngineError, Watcher};
+pub use generations::parse_generations;
 pub use geometry::{Bounds, MAX_OFFSET, Point, Rect};
 pub use memory::{Memory, OutOfMemory};
 pub use num_bigint::{BigInt, BigUint};
@@ -33,7 +35,7 @@ pub use rule::{
 pub use shape::{Orientation, Shape};
 pub use soup::Soup;
 pub use spelling::{closest_name, simplified_name};
-pub use text::{grouped, printable};
+pub use text::{counted, grouped, printable};
 pub use topology::{Axis, Edges, Image, Seams, Topology};
 pub use universe::{Misfit, OutsideBoard, Universe};
 pub use viewport::{Frame, Viewport};

@@ -9,6 +9,12 @@ pub fn grouped(count: impl Display) -> String {
     groups.join(",")
 }
 
+/// Such as `1 cell` or `1,024 cells`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = grouped(count);
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 /// Text from a file or a file's name, with the characters that a terminal would obey spelt out.
 pub fn printable(text: &str) -> String {
     let is_command =

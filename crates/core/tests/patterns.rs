@@ -89,3 +89,60 @@ fn a_soup_past_the_memory_limit_is_refused_before_it_is_made() {
     let soup = Soup { width: u32::MAX, height: u32::MAX, density: 0.5, seed: 0 };
     assert_eq!(soup.pattern(Memory::new(1 << 40)).unwrap_err().limit, 1 << 40);
 }
+
+type Cells = BTreeMap<(i64, i64), u8>;
+
+fn built(cells: impl IntoIterator<Item = ((i64, i64), u8)>) -> Pattern {
+    let mut builder = PatternBuilder::new(8, Memory::UNLIMITED);
+    cells.into_iter().for_each(|((x, y), state)| builder.add_row(x, y, &[state]).unwrap());
+    builder.finish()
+}
+
+fn listed(pattern: &Pattern) -> Cells {
+    runs(pattern)
+        .iter()
+        .flat_map(|run| (run.x..run.x + run.length).map(|x| ((x, run.y), run.state)))
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn algebra_on_trees_is_algebra_on_cells(
+        [a, b] in prop::array::uniform2(prop::collection::btree_map((-40..40i64, prop_oneof![-3..3i64, -5000..5000i64]), 1..8u8, 0..90)),
+        (dx, dy, width, height) in (-50..50i64, -50..50i64, 1..130i64, 1..130i64),
+    ) {
+        // The second tree is out of line with the first.
+        let (one, other) = (built(a.clone()), built(b.iter().map(|(&(x, y), &state)| ((x - dx, y - dy), state))).shifted(&Point::new(dx, dy)));
+        let kept = |cells: &Cells, keep: &dyn Fn(&(i64, i64)) -> bool| Cells::from_iter(cells.clone().into_iter().filter(|cell| keep(&cell.0)));
+        let (only_a, only_b) = (kept(&a, &|cell| !b.contains_key(cell)), kept(&b, &|cell| !a.contains_key(cell)));
+        prop_assert_eq!(listed(&one.union(&other)), Cells::from_iter(a.clone().into_iter().chain(b.clone())));
+        prop_assert_eq!(listed(&one.intersection(&other)), kept(&a, &|cell| b.contains_key(cell)));
+        prop_assert_eq!(listed(&one.difference(&other)), only_a.clone());
+        prop_assert_eq!(listed(&one.symmetric_difference(&other)), Cells::from_iter(only_a.into_iter().chain(only_b)));
+        prop_assert_eq!((one == other, other == built(b.clone())), (a == b, true));
+
+        let area = Rect::new(dx, dy, width, height);
+        let within = one.within(&area.bounds_from(&Point::default()).unwrap());
+        prop_assert_eq!(listed(&within), kept(&a, &|&(x, y)| area.contains(Rect::new(x, y, 1, 1))));
+        let turned = other.oriented(lifeloom_core::Orientation { mirrored: true, turns: 1 });
+        prop_assert_eq!(listed(&turned), Cells::from_iter(b.iter().map(|(&(x, y), &state)| ((-y, -x), state))));
+    }
+}
+
+#[test]
+fn a_vast_box_is_cut_and_compared_at_once() {
+    let side = BigInt::from(3) << 200u32;
+    let square = |left: BigInt| {
+        Pattern::filled(&lifeloom_core::Bounds {
+            right: &left + &side - 1,
+            left,
+            top: 1.into(),
+            bottom: side.clone(),
+        })
+    };
+    let rest = square(0.into()).difference(&square(5.into()));
+    assert_eq!(BigInt::from(rest.population()), &side * 5);
+    assert_eq!(square(0.into()).shifted(&Point::new(5, 0)), square(5.into()));
+}

@@ -12,6 +12,7 @@
 //! ```
 
 pub mod apgcode;
+pub mod link;
 mod notes;
 pub mod picture;
 mod read;
@@ -21,7 +22,7 @@ mod write;
 use lifeloom_core::Universe;
 pub use notes::Notes;
 pub use read::{Position, ReadError, ReadOptions, read};
-pub use rule_files::RuleFolders;
+pub use rule_files::{RuleFolders, read_rule_file};
 pub use write::{Format, WriteError, write};
 
 /// All that a pattern file holds.

@@ -12,6 +12,8 @@ use crate::read::text_of;
 /// The folders that are searched for rule files, in order. By default there are none.
 #[derive(Clone, Debug, Default)]
 pub struct RuleFolders {
+    /// A table that was handed over with the pattern. It comes before the folders.
+    pub given: Option<Arc<Table>>,
     /// The pattern's own. A table from here belongs to the pattern, and is saved with it.
     pub own: Option<PathBuf>,
     /// Those that many patterns share.
@@ -23,6 +25,10 @@ impl RuleFolders {
     pub fn law(&self, text: &str) -> Result<Law, RuleError> {
         let name = Law::rule_in(text);
         let is_name = !text.contains('\n') && Rule::from_notation(name).is_err();
+        let is_meant = |table: &&Arc<Table>| is_name && table.name().eq_ignore_ascii_case(name.trim());
+        if let Some(table) = self.given.as_ref().filter(is_meant) {
+            return Law::on_board_in(text, Rule::Table(table.clone()));
+        }
         let mut folders = self.own.iter().chain(&self.shared).filter(|_| is_name);
         let Some((folder, path)) = folders.find_map(|folder| Some((folder, find(folder, name.trim())?)))
         else {
@@ -80,15 +86,22 @@ fn find(folder: &Path, name: &str) -> Option<PathBuf> {
 }
 
 fn read_table(path: &Path) -> Result<Table, RuleError> {
-    let refuse = |place: String, problem: String, help: String| RuleError {
-        problem: format!("{}{place}: {problem}", path.display()),
+    let file = File::open(path).map_err(|error| RuleError {
+        problem: format!("{}: {error}", path.display()),
+        help: "check that the file can be read".into(),
+        span: 0..0,
+    })?;
+    read_rule_file(&path.display().to_string(), file)
+}
+
+/// The table in a rule file, which messages call `name`.
+pub fn read_rule_file(name: &str, input: impl Read) -> Result<Table, RuleError> {
+    let refuse = |line: u64, problem: String, help| RuleError {
+        problem: format!("{name}:{line}: {problem}"),
         help,
         span: 0..0,
     };
-    let file = File::open(path).map_err(|error| {
-        refuse(String::new(), error.to_string(), "check that the file can be read".into())
-    })?;
-    let text = text_of(file.take(2 * Table::MAX_BYTES as u64))
-        .map_err(|error| refuse(format!(":{}", error.position.line), error.problem, error.help))?;
-    Table::parse(&text).map_err(|error| refuse(format!(":{}", error.line), error.problem, error.help))
+    let text = text_of(input.take(2 * Table::MAX_BYTES as u64))
+        .map_err(|error| refuse(error.position.line, error.problem, error.help))?;
+    Table::parse(&text).map_err(|error| refuse(error.line as u64, error.problem, error.help))
 }

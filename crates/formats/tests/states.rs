@@ -73,7 +73,7 @@ fn a_name_reads_no_file_outside_its_folder() {
     fs::write(root.path().join("Secret.rule"), TABLE).unwrap();
     #[cfg(unix)]
     std::os::unix::fs::symlink(root.path().join("Secret.rule"), inside.join("Link.rule")).unwrap();
-    let folders = RuleFolders { own: None, shared: vec![inside] };
+    let folders = RuleFolders { shared: vec![inside], ..RuleFolders::default() };
     assert_eq!(folders.law("spark:T9").unwrap().to_string(), "Spark:T9,9");
     for name in ["../Secret", "..\\Secret", "Link", root.path().join("Secret").to_str().unwrap()] {
         assert!(folders.law(name).is_err(), "{name}");

@@ -21,8 +21,8 @@ pub use lifeloom_analysis::{
 pub use lifeloom_core::*;
 pub use lifeloom_engines::{InstructionSet, Method, Settings, Threads};
 pub use lifeloom_formats::{
-    Document, Format, Notes, Position, ReadError, ReadOptions, RuleFolders, WriteError, apgcode, picture,
-    read, write,
+    Document, Format, Notes, Position, ReadError, ReadOptions, RuleFolders, WriteError, apgcode, link,
+    picture, read, write,
 };
 #[cfg(feature = "server")]
 pub use lifeloom_server as server;

@@ -16,6 +16,12 @@ pub mod limits {
     pub const EDIT_CELLS: usize = 10_000;
     /// On a board of more than [`SMALL_BOARD`] cells, the squares of 32 × 32 that one edit can draw in.
     pub const EDIT_SQUARES: usize = 1024;
+    /// The live cells that one paste or one edit of a selection can take.
+    pub const SELECTION_CELLS: u32 = 300_000;
+    /// The squares of 32 × 32 that they can be in.
+    pub const SELECTION_SQUARES: u32 = 8192;
+    /// The furthest generation that a room can jump to.
+    pub const JUMP: u64 = 1_000_000_000_000_000_000;
     /// The cells of a board that fits in a room's memory even when it is full.
     pub const SMALL_BOARD: i64 = 4096 * 4096;
     /// The cells along the side of a board.
@@ -38,6 +44,8 @@ pub mod limits {
     pub const SHUT_OUT: usize = 200;
     /// How long Redis keeps a room after its last visit.
     pub const ROOM_LIFETIME: Duration = Duration::from_secs(7 * 86_400);
+    /// How long any store keeps a room that was opened from a link, after its last visit.
+    pub const TEMPORARY_LIFETIME: Duration = Duration::from_secs(86_400);
 }
 
 /// How an instance runs. All instances of a world should agree.

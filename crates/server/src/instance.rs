@@ -20,6 +20,8 @@ use crate::{Config, Tokens};
 /// The rooms that one instance replays at a time.
 const MAX_OPEN_ROOMS: usize = 2000;
 const CONCURRENT_UPLOADS: usize = 4;
+const CONCURRENT_STUDIES: usize = 4;
+const CONCURRENT_JUMPS: usize = 2;
 const HEALTH_GAP: Duration = Duration::from_secs(1);
 
 pub(crate) struct Instance {
@@ -32,7 +34,10 @@ pub(crate) struct Instance {
     /// The edits and actions on their way to the store. Once it is closed, no more begin.
     pub writes: TaskTracker,
     /// Bounds the memory of files that are being read.
-    pub uploads: Semaphore,
+    pub uploads: Arc<Semaphore>,
+    /// The same for copies of rooms that are being looked into, and for jumps.
+    pub studies: Arc<Semaphore>,
+    pub jumps: Arc<Semaphore>,
     /// Ends the rooms' tasks.
     pub stopped: CancellationToken,
     /// How many each address has open.
@@ -50,7 +55,9 @@ impl Instance {
             tokens,
             metrics: Metrics::new(),
             writes,
-            uploads: Semaphore::new(CONCURRENT_UPLOADS),
+            uploads: Semaphore::new(CONCURRENT_UPLOADS).into(),
+            studies: Semaphore::new(CONCURRENT_STUDIES).into(),
+            jumps: Semaphore::new(CONCURRENT_JUMPS).into(),
             stopped,
             sockets,
             rooms,

@@ -3,6 +3,8 @@
 //! An edit comes in by `sockets` or `http`, is judged by its `room`, and goes into the room's log in a
 //! [`store`]. A [`clock`] adds generations to the same log. Every instance replays the log, and sends frames
 //! to those who watch. [`protocol`] has all that is said on the wire.
+//!
+//! Files come in through `upload`, and `study` identifies, traces and exports copies of a room's cells.
 
 pub mod clock;
 mod config;
@@ -18,7 +20,9 @@ mod room;
 mod server;
 mod sockets;
 pub mod store;
+mod study;
 mod tokens;
+mod upload;
 
 pub use config::{Config, Secret, limits};
 pub use server::{Server, StartError};

@@ -63,7 +63,14 @@ async fn create(instance: &Instance) -> Result<(), StartError> {
     let (painting, pace) = (classics(wanted_board(&instance.config, None))?, Pace::new(SPEED, false)?);
     let schedule = pace.schedule();
     let snapshot = &Snapshot { painting, settings: Settings::new(None, pace, Vec::new()) }.encode();
-    let new = NewRoom { snapshot, schedule, always_runs: true, lifetime: None, room_limit: u32::MAX };
+    let new = NewRoom {
+        snapshot,
+        schedule,
+        always_runs: true,
+        lifetime: None,
+        is_temporary: false,
+        room_limit: u32::MAX,
+    };
     match instance.store.create(&RoomId::main(), new).await {
         Ok(()) | Err(StoreError::Exists) => Ok(()),
         Err(error) => Err(error.into()),

@@ -1,21 +1,22 @@
-//! Making a room: empty, with a soup, from a file, or as a fork of another.
+//! Making a room: empty, with a soup, from a file or a link, or as a fork of another.
 
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use bytes::Bytes;
 use lifeloom_core::{BigUint, Colour, Law, Memory, Pattern, Soup, Topology, Universe};
-use lifeloom_formats::{ReadOptions, RuleFolders};
+use lifeloom_formats::{RuleFolders, link};
 use lifeloom_world::{Colours, Painting};
 
+use crate::Config;
 use crate::instance::{Instance, blocking};
-use crate::limits::{BOARD_SIDE, ROOM_LIFETIME};
+use crate::limits::{BOARD_SIDE, ROOM_LIFETIME, TEMPORARY_LIFETIME};
 use crate::protocol::{NewRoom, Player};
 use crate::refusal::Refusal;
 use crate::room::{Pace, Settings, Snapshot, is_small};
 use crate::store::{self, Quota, RoomId};
 use crate::tokens::random_id;
+use crate::upload::Upload;
 
 const ROOMS_PER_ADDRESS_AND_HOUR: u32 = 60;
 const DEFAULT_SPEED: f64 = 10.0;
@@ -28,22 +29,26 @@ pub(crate) async fn create(
     owner: Player,
     address: IpAddr,
     request: NewRoom,
-    file: Option<Bytes>,
+    file: Option<Upload>,
 ) -> Result<RoomId, Refusal> {
     let _in_flight = instance.begin_write()?;
     let pace = Pace::new(request.speed.unwrap_or(DEFAULT_SPEED), request.paused.unwrap_or_default())?;
-    match request.soup {
-        _ if file.is_some() && (request.soup.is_some() || request.fork.is_some()) => {
-            return Err(Refusal::invalid("a room that starts from a file is neither a fork nor a soup"));
-        }
-        Some(_) if request.fork.is_some() => {
-            return Err(Refusal::invalid("a room starts as a fork or a soup, not both"));
-        }
-        Some(share) if !(0.0..=1.0).contains(&share) => {
-            return Err(Refusal::invalid("a soup's share is from 0 to 1"));
-        }
-        _ => {}
+    if [file.is_some(), request.link.is_some(), request.fork.is_some(), request.soup.is_some()]
+        .iter()
+        .filter(|&&is| is)
+        .count()
+        > 1
+    {
+        return Err(Refusal::invalid(
+            "a room starts from a file, a link, a fork or a soup, and only one of those",
+        ));
     }
+    if request.soup.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
+        return Err(Refusal::invalid("a soup's share is from 0 to 1"));
+    }
+    let linked = request.link.as_deref().map(link::decode).transpose().map_err(Refusal::invalid)?;
+    let (is_temporary, file) =
+        (linked.is_some(), file.or(linked.map(|rle| Upload(vec![("the link".into(), rle.into())]))));
     let quota = Quota::per(ROOMS_PER_ADDRESS_AND_HOUR, Duration::from_secs(3600));
     instance.store.spend(&format!("rooms:{address}"), quota).await.map_err(Refusal::counting("new rooms"))?;
 
@@ -56,9 +61,9 @@ pub(crate) async fn create(
             (blocking(move || under_rule(source.painting, rule, &folders)).await?, Pace { speed, ..pace })
         }
         None if let Some(file) = file => {
-            let memory = Memory::new(instance.config.room_memory);
+            let config = instance.config.clone();
             (
-                blocking(move || from_file(&file, &ReadOptions { rule, folders, memory }, owner.colour.0))
+                blocking(move || from_file(file.read(rule, &config)?.universe, &config, owner.colour.0))
                     .await?,
                 pace,
             )
@@ -68,25 +73,40 @@ pub(crate) async fn create(
             (blocking(move || fresh(law, request.soup, owner.colour.0)).await, pace)
         }
     };
-    let (id, schedule) = (random_id::<12>().parse().expect("it is plain"), pace.schedule());
-    let snapshot = Snapshot { painting, settings: Settings::new(request.title, pace, vec![owner.id]) };
+    let settings = Settings::new(request.title, pace, vec![owner.id]);
+    store_room(instance, Snapshot { painting, settings }, is_temporary).await
+}
+
+/// Makes a paused room that has no owner yet.
+pub(crate) async fn for_operator(
+    instance: &Instance,
+    universe: Universe,
+    title: &str,
+) -> Result<RoomId, Refusal> {
+    let title = title.chars().take(crate::limits::NAME_CHARACTERS).collect::<String>().try_into().ok();
+    let painting = from_file(universe, &instance.config, crate::players::PALETTE[7])?;
+    let settings = Settings::new(title, Pace::new(DEFAULT_SPEED, true)?, Vec::new());
+    store_room(instance, Snapshot { painting, settings }, false).await
+}
+
+async fn store_room(instance: &Instance, snapshot: Snapshot, is_temporary: bool) -> Result<RoomId, Refusal> {
+    let (id, schedule) = (random_id::<12>().parse().expect("it is plain"), snapshot.settings.pace.schedule());
     let snapshot = &blocking(move || snapshot.encode()).await;
-    let (lifetime, room_limit) = (Some(ROOM_LIFETIME), instance.config.max_rooms);
-    instance
-        .store
-        .create(&id, store::NewRoom { snapshot, schedule, always_runs: false, lifetime, room_limit })
-        .await?;
+    let (lifetime, room_limit) =
+        (Some(if is_temporary { TEMPORARY_LIFETIME } else { ROOM_LIFETIME }), instance.config.max_rooms);
+    let new = store::NewRoom { snapshot, schedule, always_runs: false, lifetime, is_temporary, room_limit };
+    instance.store.create(&id, new).await?;
     tracing::info!(room = id.for_log(), "made a room");
     Ok(id)
 }
 
-fn from_file(file: &[u8], options: &ReadOptions, colour: Colour) -> Result<Painting, Refusal> {
-    let read = lifeloom_formats::read(file, options);
-    let universe = read.map_err(|error| Refusal::invalid(format_args!("{error}; {}", error.help)))?.universe;
+fn from_file(universe: Universe, config: &Config, colour: Colour) -> Result<Painting, Refusal> {
     check_board(universe.law().clone())?;
     // A few bytes of macrocell can fill a large board, which only the grids run.
-    let settings =
-        lifeloom_engines::Settings { memory: Memory::new(4 * options.memory.bytes()), ..Default::default() };
+    let settings = lifeloom_engines::Settings {
+        memory: Memory::new(config.room_memory.saturating_mul(4)),
+        ..Default::default()
+    };
     settings.start(&universe).map_err(Refusal::invalid)?;
     Ok(Painting::plain(universe, colour))
 }

@@ -19,9 +19,9 @@ use tower::ServiceExt;
 use crate::http::Address;
 use crate::instance::{Instance, watch_health};
 use crate::refusal::Refusal;
-use crate::store::{Store, StoreError};
+use crate::store::{RoomId, Store, StoreError};
 use crate::tokens::random_bytes;
-use crate::{Config, Tokens, clock, http, main_room, sockets};
+use crate::{Config, Tokens, clock, http, main_room, new_room, sockets};
 
 /// How long a connection may idle, or take over a request's head. It is longer than a proxy's own limit (90 s on
 /// Heroku), so that the proxy never sends a request down a connection that is closing.
@@ -43,7 +43,7 @@ pub enum StartError {
         /// Those that were asked for.
         wanted: (u32, u32),
     },
-    /// `main` or the secret cannot be read.
+    /// `main` or the secret cannot be read, or a room cannot be made.
     #[error("{0}")]
     Unreadable(String),
 }
@@ -76,6 +76,11 @@ impl Server {
     /// The world's tokens, which can make an owner's link.
     pub fn tokens(&self) -> &Tokens {
         &self.instance.tokens
+    }
+
+    /// Makes a paused room of these cells. Whoever opens its owner's link owns it.
+    pub async fn open(&self, universe: lifeloom_core::Universe, title: &str) -> Result<RoomId, StartError> {
+        Ok(new_room::for_operator(&self.instance, universe, title).await?)
     }
 
     /// Serves until `stop` is ready. Then it takes no more connections or edits, answers those that it has, and

@@ -71,8 +71,8 @@ fn listen(socket: &SocketRef, session: Session) {
     on(socket, "edit", |session, _, edit| async move { session.room.edit(&session.bearer, edit).await });
     on(socket, "act", |session, _, act| async move { session.room.act(&session.bearer, act).await });
     on(socket, "view", |session, socket, view| ready(session.room.set_view(&socket, &session.bearer, &view)));
-    on(socket, "cursor", |session, socket, Pointer { at }| {
-        session.room.point(socket.id, at);
+    on(socket, "cursor", |session, socket, pointer: Pointer| {
+        session.room.point(socket.id, &pointer);
         ready(Ok(()))
     });
     socket.on_disconnect(async |socket: SocketRef, Extension(session): Extension<Arc<Session>>| {

@@ -67,9 +67,10 @@ impl Tokens {
 
     /// The link, on the site at `origin`, that makes whoever opens it within a day an owner of `main`. The key is
     /// in the fragment, which browsers do not send, so it is in no proxy's log.
-    pub fn owner_link(&self, origin: &str) -> String {
-        let key = self.sign("owner", RoomId::main().to_string(), OWNER_KEY_LIFETIME, ());
-        format!("{}/#owner={key}", origin.trim_end_matches('/'))
+    pub fn owner_link(&self, origin: &str, room: &RoomId) -> String {
+        let key = self.sign("owner", room.to_string(), OWNER_KEY_LIFETIME, ());
+        let path = if room.is_main() { String::new() } else { format!("rooms/{room}") };
+        format!("{}/{path}#owner={key}", origin.trim_end_matches('/'))
     }
 
     pub(crate) fn secret(&self) -> &[u8] {

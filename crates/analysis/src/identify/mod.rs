@@ -18,6 +18,7 @@ mod long_period;
 mod motion;
 mod object;
 mod parts;
+mod report;
 mod rhythm;
 mod whole;
 

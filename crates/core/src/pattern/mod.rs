@@ -1,5 +1,6 @@
 //! [`Pattern`]: an immutable set of cells.
 
+mod algebra;
 mod builder;
 mod measure;
 mod quadtree;
@@ -145,10 +146,7 @@ impl Default for Pattern {
 /// Patterns are equal if they have the same states in the same places, however their trees are aligned.
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        match self.origin.offset_from(&other.origin).filter(|_| self.is_walkable() && other.is_walkable()) {
-            Some(offset) => self.runs_from(offset) == other.runs_from((0, 0)),
-            None => self.population() == other.population() && self.cells() == other.cells(),
-        }
+        self.has_same_cells(other)
     }
 }
 

@@ -85,20 +85,35 @@ impl Pattern {
     }
 
     fn with_leaves(&self, changed: impl Fn(&[Block]) -> Vec<Block>) -> Self {
+        self.rebuilt(changed, [0, 1, 2, 3], self.origin.clone())
+    }
+
+    /// With each leaf changed, and the children of each node in this order.
+    pub(super) fn rebuilt(
+        &self,
+        changed: impl Fn(&[Block]) -> Vec<Block>,
+        order: [usize; 4],
+        origin: Point,
+    ) -> Self {
         let mut builder = TreeBuilder::with_planes(1);
         let mut ids: Vec<_> = self.leaves().map(|planes| builder.add_leaf(&changed(planes))).collect();
         for (height, level) in (1..).zip(self.levels()) {
             ids = level
                 .iter()
-                .map(|branch| builder.add_branch(height, branch.map(|child| ids[child as usize])))
+                .map(|branch| builder.add_branch(height, order.map(|child| ids[branch[child] as usize])))
                 .collect();
         }
-        builder.finish(ids[self.tree.root as usize], self.levels().len(), self.origin.clone())
+        builder.finish(ids[self.tree.root as usize], self.levels().len(), origin)
     }
 
     /// The same cells in a tree whose south-east quarter starts at `centre`. It may hold equal nodes twice.
     pub fn centred_on(&self, centre: &Point) -> Self {
-        let Some(bounds) = self.bounds() else { return self.clone() };
+        if self.is_empty() { self.clone() } else { self.regrown(centre, self.height_around(centre)) }
+    }
+
+    /// The least height for [`Self::regrown`].
+    pub(super) fn height_around(&self, centre: &Point) -> usize {
+        let Some(bounds) = self.bounds() else { return 1 };
         let reach = [
             &centre.x - bounds.left,
             bounds.right - &centre.x + 1,
@@ -106,8 +121,12 @@ impl Pattern {
             bounds.bottom - &centre.y + 1,
         ];
         let reach = reach.into_iter().max().expect("there are four") - 1u32;
+        (reach.bits() as usize).saturating_sub(4).max(self.levels().len() + 1)
+    }
+
+    /// The same cells in a tree of the height `top` around `centre`.
+    pub(super) fn regrown(&self, centre: &Point, top: usize) -> Self {
         let (root, own_height, _) = self.root();
-        let top = (reach.bits() as usize).saturating_sub(4).max(own_height + 1);
         let origin = Point::new(&centre.x - side_at(top - 1), &centre.y - side_at(top - 1));
         let offset = [&origin.x - &self.origin.x, &origin.y - &self.origin.y];
 
@@ -153,14 +172,9 @@ impl Pattern {
             }
             builder.add_leaf(&planes)
         };
-        let mut ids: Vec<_> = windows.iter().map(&mut add_leaf).collect();
-        for (height, level) in (1..).zip(levels.into_iter().rev()) {
-            ids = level
-                .into_iter()
-                .map(|quarters| builder.add_branch(height, quarters.map(|index| ids[index])))
-                .collect();
-        }
-        builder.finish_whole(ids[0], top, origin)
+        let leaves = windows.iter().map(&mut add_leaf).collect();
+        let root = builder.add_levels(leaves, levels);
+        builder.finish_whole(root, top, origin)
     }
 }
 
@@ -198,6 +212,17 @@ impl TreeBuilder {
         let level = &mut self.0.levels[height - 1];
         level.push(children);
         (level.len() - 1) as NodeId
+    }
+
+    /// Adds `levels`, which come from the top down and have each child's place in the next, and gives the root.
+    pub(super) fn add_levels(&mut self, leaves: Vec<NodeId>, levels: Vec<Vec<[usize; 4]>>) -> NodeId {
+        let add = |ids: Vec<NodeId>, (height, level): (usize, Vec<[usize; 4]>)| {
+            level
+                .into_iter()
+                .map(|quarters| self.add_branch(height, quarters.map(|index| ids[index])))
+                .collect()
+        };
+        (1..).zip(levels.into_iter().rev()).fold(leaves, add)[0]
     }
 
     /// The pattern of one node, whose top left cell is `origin`. The tree is cut down to under four times the

@@ -5,9 +5,14 @@ mod plot;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-use lifeloom_core::{Colour, Frame, Viewport};
+use lifeloom_core::{BigInt, BigUint, Bounds, Colour, Frame, Law, Point, Viewport};
 pub use plot::{Sample, write_plot_csv, write_plot_svg};
 
+/// A picture is made about this many pixels wide or high, with cells of at most `LARGEST_CELL`.
+const USUAL_SIDE: u32 = 800;
+const LARGEST_CELL: u32 = 16;
+/// A still picture keeps a pixel for each cell up to this size, and no picture is larger.
+pub const LARGEST_SIDE: u32 = 4096;
 const PAPER: Colour = [0xfb, 0xfa, 0xf6];
 const INK: Colour = [0x16, 0x32, 0x4f];
 /// From this many pixels to a cell, a line of paper is left between cells.
@@ -27,6 +32,38 @@ pub struct Layout {
 }
 
 impl Layout {
+    /// A small board is shown whole. Otherwise the picture is of these cells, with a margin of one pixel. An animation,
+    /// or whatever else has to be light, is shrunk sooner.
+    pub fn fitting(cells: Option<Bounds>, law: &Law, is_light: bool) -> Self {
+        let whole =
+            law.topology.bounds().filter(|whole| whole.width().max(whole.height()) <= USUAL_SIDE.into());
+        let margin = u32::from(whole.is_none());
+        let bounds = whole.or(cells).unwrap_or_default();
+
+        let (side, largest) =
+            (bounds.width().max(bounds.height()), if is_light { USUAL_SIDE } else { LARGEST_SIDE });
+        let shrink = ((side - 1u32) / (largest - 2 * margin)).bits() as u32;
+        let pixels = |cells: BigUint| {
+            u32::try_from((cells - 1u32) >> shrink).expect("it was shrunk to fit") + 1 + 2 * margin
+        };
+        let (width, height) = (pixels(bounds.width()), pixels(bounds.height()));
+        let inset = BigInt::from(margin) << shrink;
+        let corner = Point::new(bounds.left - &inset, bounds.top - &inset);
+        Self {
+            viewport: Viewport { corner, shrink, width, height },
+            scale: (USUAL_SIDE / width.max(height)).clamp(1, LARGEST_CELL),
+            colours: law.rule.colours(),
+        }
+    }
+
+    /// The same with cells of this many pixels, unless that is too large.
+    pub fn with_scale(cells: Option<Bounds>, law: &Law, scale: u32) -> Option<Self> {
+        let layout = Self::fitting(cells, law, false);
+        let Viewport { shrink, width, height, .. } = layout.viewport;
+        (shrink == 0 && width.max(height).saturating_mul(scale) <= LARGEST_SIDE)
+            .then_some(Self { scale, ..layout })
+    }
+
     fn size(&self) -> (u32, u32) {
         (self.viewport.width * self.scale, self.viewport.height * self.scale)
     }

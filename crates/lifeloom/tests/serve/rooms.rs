@@ -23,7 +23,7 @@ fn main_starts_with_life_on_it_and_ticks() {
     assert!(ok(client.get("/")).as_str().unwrap().contains("<script type=\"module\""));
     assert_eq!(
         ok(client.get("/api/patterns"))[0],
-        json!({ "name": "block", "description": "still life", "cells": [[0, 0], [1, 0], [0, 1], [1, 1]] })
+        json!({ "name": "block", "description": "still life", "credit": "", "cells": [[0, 0], [1, 0], [0, 1], [1, 1]] })
     );
 }
 
@@ -137,7 +137,7 @@ fn every_route_is_in_the_openapi_description_with_its_schemas() {
 fn a_room_opens_a_macrocell_file_and_leaps_through_billions_of_generations() {
     let server = Process::start("serve", &[]);
     let ada = server.client().guest();
-    refused(ada.send("POST", "/api/files", "[M2]\n4 0 0 0 1\n"), 422, "line 2");
+    refused(ada.send("POST", "/api/files", "[M2]\n4 0 0 0 1\n"), 422, "the pattern:2:1");
     let made = ok(ada.send("POST", "/api/files?speed=1e10", "[M2]\n.*$..*$***$\n4 0 0 0 1\n"));
     let room = made["id"].as_str().unwrap();
     wait_until("it has leapt", || number(&ada.room(room)["generation"]) > 1_000_000_000);

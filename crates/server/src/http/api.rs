@@ -3,12 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{Query, Request, State};
+use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
 use axum::{Extension, Json};
-use lifeloom_analysis::catalogue;
-use lifeloom_formats::{Document, Format, Notes};
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ComponentsBuilder, InfoBuilder, OpenApiBuilder};
 use utoipa::{IntoParams, IntoResponses};
@@ -16,34 +14,28 @@ use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
 use super::Address;
-use super::extract::{Body, InRoom};
-use crate::instance::{Instance, blocking};
-use crate::limits::UPLOAD_BYTES;
+use super::extract::{Body, Files, InRoom, Params};
+use crate::instance::Instance;
 use crate::new_room;
-use crate::protocol::{Act, Edit, Guest, NewRoom, Player, Problem, Profile, RoomState, Stamp, Stored};
+use crate::protocol::{Act, Edit, Guest, NewRoom, Player, Problem, Profile, RoomState, Stored};
 use crate::refusal::Refusal;
 use crate::store::{Quota, RoomId};
 use crate::tokens::Bearer;
 
-/// An address can download two million cells a second, and save up half a minute of that.
-const DOWNLOAD_COST_PER_CELL: Duration = Duration::from_nanos(500);
-const MAX_RLE_CELLS: u32 = 10_000_000;
-const DOWNLOAD_BURST: Duration = Duration::from_secs(30);
-
-type Shared = State<Arc<Instance>>;
-type Answer<T> = Result<Json<T>, Refusal>;
+pub(super) type Shared = State<Arc<Instance>>;
+pub(super) type Answer<T> = Result<Json<T>, Refusal>;
 
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
 #[expect(dead_code, reason = "it only describes the path")]
-struct RoomPath {
+pub(super) struct RoomPath {
     /// `main`, or the id of a room that a player made.
     room: String,
 }
 
 #[derive(IntoResponses)]
 #[expect(dead_code, reason = "it only describes the answers")]
-enum Refused {
+pub(super) enum Refused {
     /// 401: a missing or bad token. 403: someone else's right. 404: no such room. 409: the room is full.
     /// 429: too many requests. Any other: a bad request.
     #[response(status = "4XX")]
@@ -63,13 +55,12 @@ pub(super) fn routes() -> OpenApiRouter<Arc<Instance>> {
         .routes(routes!(metrics))
         .routes(routes!(new_player))
         .routes(routes!(renew_player))
-        .routes(routes!(stamps))
         .routes(routes!(new_room))
         .routes(routes!(open_file))
         .routes(routes!(room))
-        .routes(routes!(pattern))
         .routes(routes!(edit))
         .routes(routes!(act))
+        .merge(super::workbench::routes())
 }
 
 /// Succeeds while the store answers.
@@ -115,18 +106,6 @@ async fn renew_player(
     Ok(Json(instance.tokens.issue(bearer.player.with(profile)?)))
 }
 
-/// The catalogue of classic patterns.
-#[utoipa::path(get, path = "/api/patterns", responses((status = 200, body = [Stamp])))]
-async fn stamps() -> Json<Vec<Stamp>> {
-    let stamp = |entry: &catalogue::Entry| Stamp {
-        name: entry.name.into(),
-        description: entry.description(),
-        cells: entry.shape().iter().map(|(x, y)| [x as u16, y as u16]).collect(),
-    };
-    static STAMPS: std::sync::OnceLock<Vec<Stamp>> = std::sync::OnceLock::new();
-    Json(STAMPS.get_or_init(|| catalogue::entries().iter().map(stamp).collect()).clone())
-}
-
 /// Makes a room or forks one. The player becomes its owner.
 #[utoipa::path(post, path = "/api/rooms", request_body = NewRoom, security(("token" = [])), responses((status = 201, body = RoomState), Refused))]
 async fn new_room(
@@ -140,23 +119,17 @@ async fn new_room(
 }
 
 /// Makes a room from a pattern file of up to 16 MiB, in any format and gzipped or not. The player becomes its owner.
+///
+/// With its `.rule` file, send both as `multipart/form-data`.
 #[utoipa::path(post, path = "/api/files", params(("title" = Option<String>, Query), ("rule" = Option<String>, Query), ("speed" = Option<f64>, Query), ("paused" = Option<bool>, Query)), request_body(content_type = "application/octet-stream"), security(("token" = [])), responses((status = 201, body = RoomState), Refused))]
 async fn open_file(
     State(instance): Shared,
     bearer: Bearer,
     Extension(Address(address)): Extension<Address>,
-    request: Request,
+    Params(settings): Params<NewRoom>,
+    Files(upload, _turn): Files,
 ) -> Result<(StatusCode, Json<RoomState>), Refusal> {
-    let Query(settings) =
-        Query::try_from_uri(request.uri()).map_err(|error| Refusal::invalid(error.body_text()))?;
-    let _turn = instance.uploads.acquire().await;
-    let file = axum::body::to_bytes(request.into_body(), UPLOAD_BYTES).await.map_err(|_| {
-        Refusal::new(
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format_args!("a file has up to {UPLOAD_BYTES} bytes; gzip it"),
-        )
-    })?;
-    created(&instance, &new_room::create(&instance, bearer.player, address, settings, Some(file)).await?)
+    created(&instance, &new_room::create(&instance, bearer.player, address, settings, Some(upload)).await?)
         .await
 }
 
@@ -169,41 +142,6 @@ async fn created(instance: &Arc<Instance>, id: &RoomId) -> Result<(StatusCode, J
 async fn room(InRoom(room): InRoom) -> Answer<RoomState> {
     let subject = room.clone();
     room.read(move |replica| replica.state(&subject)).await.map(Json)
-}
-
-/// A room's present cells as RLE, with their position and generation. Past 10 million cells it is macrocell.
-#[utoipa::path(get, path = "/api/rooms/{room}/pattern", params(RoomPath), responses((status = 200, body = String), Refused))]
-async fn pattern(
-    State(instance): Shared,
-    Extension(Address(address)): Extension<Address>,
-    InRoom(room): InRoom,
-) -> Result<impl IntoResponse, Refusal> {
-    let cells =
-        room.read(|replica| replica.population().try_into().unwrap_or(u32::MAX)).await?.min(MAX_RLE_CELLS);
-    let quota = Quota { cost: (DOWNLOAD_COST_PER_CELL * cells).min(DOWNLOAD_BURST), burst: DOWNLOAD_BURST };
-    instance
-        .store
-        .spend(&format!("downloads:{address}"), quota)
-        .await
-        .map_err(Refusal::counting("downloads"))?;
-    let document = room.read(|replica| {
-        let name = replica.timeline.settings.title.as_ref().map(|title| title.as_str().into());
-        Document {
-            universe: replica.timeline.board.engine().snapshot(),
-            notes: Notes { name, ..Notes::default() },
-        }
-    });
-    let document = document.await?;
-    let rle = blocking(move || {
-        let mut rle = Vec::new();
-        let is_listed =
-            cells < MAX_RLE_CELLS && lifeloom_formats::write(&document, Format::Rle, &mut rle).is_ok();
-        if !is_listed {
-            lifeloom_formats::write(&document, Format::Macrocell, &mut rle).expect("it goes to memory");
-        }
-        rle
-    });
-    Ok(([(header::CONTENT_TYPE, "text/plain; charset=utf-8")], rle.await))
 }
 
 /// Changes cells. It answers once the edit is stored.

@@ -4,6 +4,7 @@ mod address;
 mod api;
 mod client;
 mod extract;
+mod workbench;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -26,20 +27,18 @@ use crate::refusal::Refusal;
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// The page runs only its own script, and talks only to this server.
-const SAFETY: [(HeaderName, &str); 3] = [
-    (
-        header::CONTENT_SECURITY_POLICY,
-        "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    ),
-    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    (header::REFERRER_POLICY, "no-referrer"),
-];
+const POLICY: &str = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'";
+const SAFETY: [(HeaderName, &str); 2] =
+    [(header::X_CONTENT_TYPE_OPTIONS, "nosniff"), (header::REFERRER_POLICY, "no-referrer")];
 
 pub(crate) fn router(instance: Arc<Instance>) -> Router {
     let (api, description) = api::routes().split_for_parts();
     api.route("/api/openapi.json", get(async move || Json(description)))
         .route("/", get(client::page))
         .route("/rooms/{room}", get(client::page))
+        .route("/open", get(client::page))
+        .route("/embed", get(client::page))
+        .route("/embed/{room}", get(client::page))
         .fallback(client::file)
         .method_not_allowed_fallback(async || {
             Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "see /api/openapi.json")
@@ -51,6 +50,9 @@ pub(crate) fn router(instance: Arc<Instance>) -> Router {
 }
 
 async fn guard(State(instance): State<Arc<Instance>>, request: Request, next: Next) -> Response {
+    // Only the page that can change nothing may be shown inside another site's.
+    let is_embed = request.uri().path().split('/').nth(1) == Some("embed");
+    let policy = format!("{POLICY}{}", if is_embed { "" } else { "; frame-ancestors 'none'" });
     let answer = tokio::time::timeout(TIMEOUT, next.run(request)).await;
     let mut response =
         answer.unwrap_or_else(|_| Refusal::unavailable("that took too long; try again").into_response());
@@ -59,6 +61,7 @@ async fn guard(State(instance): State<Arc<Instance>>, request: Request, next: Ne
     }
     let headers = response.headers_mut();
     headers.extend(SAFETY.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    headers.insert(header::CONTENT_SECURITY_POLICY, policy.try_into().expect("it is plain"));
     headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     response
 }

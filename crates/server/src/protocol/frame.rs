@@ -25,6 +25,8 @@ use crate::refusal::Refusal;
 pub(crate) struct Window {
     tiles: Rect,
     shrink: u32,
+    /// Unless it is of the present.
+    pub generation: Option<u64>,
 }
 
 impl Window {
@@ -40,7 +42,11 @@ impl Window {
             return Err(Refusal::invalid(format_args!("a view starts within {COORDINATE} cells of (0, 0)")));
         }
         let cells = Rect::new(left.0, top.0, i64::from(width) << shrink, i64::from(height) << shrink);
-        Ok(Self { tiles: tiles_over(cells, shrink), shrink })
+        Ok(Self {
+            tiles: tiles_over(cells, shrink),
+            shrink,
+            generation: view.generation.map(|it| it.0.max(0) as u64),
+        })
     }
 
     /// Less the tiles that are off the board. All who see the whole of a board then share one frame.
@@ -61,7 +67,7 @@ fn tiles_over(cells: Rect, shrink: u32) -> Rect {
 }
 
 pub(crate) fn encode(board: &Painted, window: Window, moment: Moment, next_tick_ms: Option<u32>) -> Bytes {
-    let Window { tiles, shrink } = window;
+    let Window { tiles, shrink, .. } = window;
     let corner = window.corner_of((tiles.left, tiles.top));
     let planes = board.engine().law().rule.planes();
     let pixels = match board.colours() {

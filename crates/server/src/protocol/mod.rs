@@ -6,13 +6,15 @@ pub(crate) mod frame;
 #[cfg(test)]
 mod typescript;
 mod values;
+mod workbench;
 
 use serde::{Deserialize, Serialize};
 #[cfg(test)]
 use ts_rs::TS;
 use utoipa::ToSchema;
 
-pub use self::values::{HexColour, Name, RequestId, Whole};
+pub use self::values::{Generation, HexColour, Name, RequestId, Whole};
+pub use self::workbench::*;
 
 /// Gives each item what it needs to be sent, received, and described in OpenAPI and TypeScript.
 macro_rules! messages {
@@ -22,6 +24,7 @@ macro_rules! messages {
         $item
     )*};
 }
+use messages;
 
 messages! {
     /// A guest.
@@ -67,6 +70,13 @@ messages! {
         /// The state that the cells in `alive` get. By default 1.
         #[cfg_attr(test, ts(optional))]
         pub state: Option<u8>,
+        /// In place of cells, something to do with a box of them.
+        #[cfg_attr(test, ts(optional))]
+        pub selection: Option<Selection>,
+        /// In place of cells, the position of an edit of the player's own. It is taken back in the cells that are still
+        /// as it left them. To redo it, undo this edit in turn.
+        #[cfg_attr(test, ts(optional))]
+        pub undo: Option<Whole>,
     }
 
     /// An action, with a name that makes it safe to send again.
@@ -92,7 +102,12 @@ messages! {
         /// Goes back, forgets what came after, and pauses.
         Rewind {
             /// Where to, from the room's `earliest` on.
-            generation: Whole,
+            generation: Generation,
+        },
+        /// Pauses, and goes on to a later generation as fast as it can. `pause` or any other change cancels that.
+        Jump {
+            /// Where to.
+            generation: Generation,
         },
         /// Changes the speed.
         Speed {
@@ -159,6 +174,8 @@ messages! {
         pub fork: Option<String>,
         /// The share of cells, from 0 to 1, that are live at random at the start.
         pub soup: Option<f64>,
+        /// The text of a link, whose cells and rule it starts with. Such a room is kept for a day after its last visit.
+        pub link: Option<String>,
     }
 
     /// The size and edges of a board. Its top left cell is at (−⌊width / 2⌋, −⌊height / 2⌋).
@@ -207,6 +224,10 @@ messages! {
         pub states: Vec<CellState>,
         /// Whether the cells are hexagons, of which each row lies half a cell further left than the one above.
         pub hexagonal: bool,
+        /// For each number of live neighbours, if the rule has two states and only counts them.
+        pub fates: Option<Vec<Fate>>,
+        /// While it is on its way to a far generation.
+        pub jump: Option<Jumping>,
         /// The board.
         pub board: Board,
         /// Generations a second.
@@ -233,6 +254,8 @@ messages! {
         pub generation: String,
         /// The number of live cells.
         pub population: String,
+        /// The present generation. It is later than `generation` in a frame of the past.
+        pub latest: String,
         /// The earliest generation that it can be rewound to.
         pub earliest: String,
     }
@@ -269,6 +292,8 @@ messages! {
         pub name: String,
         /// What it is, in a few words.
         pub description: String,
+        /// Who found it and when, as far as that is known.
+        pub credit: String,
         /// The x and y of each live cell, from 0 on.
         pub cells: Vec<[u16; 2]>,
     }
@@ -298,6 +323,9 @@ messages! {
         /// A pixel is 2^shrink cells wide.
         #[serde(default)]
         pub shrink: u32,
+        /// To see a past generation, from the room's `earliest` on, while the room goes on for all others.
+        #[cfg_attr(test, ts(optional))]
+        pub generation: Option<Whole>,
     }
 
     /// What a frame says of each pixel that has a live cell.
@@ -344,6 +372,9 @@ messages! {
     pub struct Pointer {
         /// The x and y in cells, with their fractions. Null hides the cursor.
         pub at: Option<[f64; 2]>,
+        /// The cell that `at` counts from, which keeps it exact far from (0, 0).
+        #[cfg_attr(test, ts(optional))]
+        pub from: Option<[Whole; 2]>,
     }
 
     /// Where a player points.
@@ -352,5 +383,7 @@ messages! {
         pub player: Player,
         /// The x and y in cells, with their fractions.
         pub at: [f64; 2],
+        /// The cell that `at` counts from.
+        pub from: [Whole; 2],
     }
 }

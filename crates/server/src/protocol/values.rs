@@ -1,11 +1,11 @@
 //! Small values that are checked as they are read, so that no unchecked one exists.
 
-use lifeloom_core::{Colour, printable};
+use lifeloom_core::{Colour, parse_generations, printable};
 use serde::{Deserialize, Serialize};
 use utoipa::openapi::schema::{ObjectBuilder, Schema, SchemaType, Type};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::limits::NAME_CHARACTERS;
+use crate::limits::{JUMP, NAME_CHARACTERS};
 
 const MAX_ID_BYTES: usize = 128;
 
@@ -19,8 +19,14 @@ enum NumberOrText {
 /// A whole number, which may be given as a decimal string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(type = "number | string"))]
-#[serde(try_from = "NumberOrText")]
+#[serde(try_from = "NumberOrText", into = "String")]
 pub struct Whole(pub i64);
+
+impl From<Whole> for String {
+    fn from(Whole(number): Whole) -> Self {
+        number.to_string()
+    }
+}
 
 impl TryFrom<NumberOrText> for Whole {
     type Error = &'static str;
@@ -41,6 +47,26 @@ impl PartialSchema for Whole {
     fn schema() -> utoipa::openapi::RefOr<Schema> {
         let either = SchemaType::from_iter([Type::Integer, Type::String]);
         ObjectBuilder::new().schema_type(either).pattern(Some("^-?[0-9]+$")).into()
+    }
+}
+
+/// A generation of up to 10^18, which may be given as a string such as `1,000`, `1e9` or `2^40`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "number | string"))]
+#[serde(try_from = "NumberOrText")]
+#[schema(value_type = String)]
+pub struct Generation(pub u64);
+
+impl TryFrom<NumberOrText> for Generation {
+    type Error = String;
+
+    fn try_from(given: NumberOrText) -> Result<Self, String> {
+        let generation = match given {
+            NumberOrText::Number(number) => parse_generations(&number.to_string()),
+            NumberOrText::Text(text) => parse_generations(&text),
+        };
+        let generation = u64::try_from(generation?).ok().filter(|&generation| generation <= JUMP);
+        generation.map(Self).ok_or_else(|| "a room goes to generations of up to 10^18".into())
     }
 }
 

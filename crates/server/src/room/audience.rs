@@ -23,7 +23,7 @@ use socketioxide::socket::Sid;
 use super::crowd::Crowd;
 use super::{Room, requests};
 use crate::protocol::frame::Window;
-use crate::protocol::{Cursor, People, RoomInfo, View};
+use crate::protocol::{Cursor, People, Pointer, RoomInfo, View};
 use crate::refusal::Refusal;
 use crate::store::Position;
 use crate::tokens::Bearer;
@@ -141,10 +141,10 @@ impl Room {
         Ok(())
     }
 
-    pub fn point(&self, socket: Sid, at: Option<[f64; 2]>) {
+    pub fn point(&self, socket: Sid, pointer: &Pointer) {
         let Audience { watchers, crowd, .. } = &mut *self.audience();
         if let Some(watcher) = watchers.get(&socket) {
-            crowd.point(&watcher.bearer.player, at);
+            crowd.point(&watcher.bearer.player, Some(pointer));
             self.changed.notify_one();
         }
     }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Cursor, People, Player};
+use crate::protocol::{Cursor, People, Player, Pointer, Whole};
 
 const LISTED_PLAYERS: usize = 50;
 /// The cursors that are shown are those that moved last.
@@ -49,9 +49,12 @@ impl Crowd {
         }
     }
 
-    pub fn point(&mut self, player: &Player, at: Option<[f64; 2]>) {
+    pub fn point(&mut self, player: &Player, pointer: Option<&Pointer>) {
         self.cursors.retain(|cursor| cursor.player.id != player.id);
-        self.cursors.splice(..0, at.map(|at| Cursor { player: player.clone(), at }));
+        let cursor = |it: &Pointer| {
+            Some(Cursor { player: player.clone(), at: it.at?, from: it.from.unwrap_or([Whole(0); 2]) })
+        };
+        self.cursors.splice(..0, pointer.and_then(cursor));
         self.cursors.truncate(SHOWN_CURSORS);
     }
 

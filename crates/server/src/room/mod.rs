@@ -1,7 +1,8 @@
 //! A room, as one instance has it.
 //!
 //! - `record` is what the store keeps, and `timeline` replays it. `replica` adds what only this instance knows.
-//! - `requests` judges what players ask, and `budget` what the room may cost.
+//! - `requests` and `edits` judge what players ask, and `budget` what the room may cost.
+//! - `work` is what an edit does to the cells, `receipts` lets it be undone, and `jump` goes to a far generation.
 //! - `broadcast` is the room's task. It keeps each socket in the `audience` up to date with the cells and with the
 //!   `crowd`.
 //!
@@ -12,10 +13,14 @@ mod audience;
 mod broadcast;
 mod budget;
 mod crowd;
+mod edits;
+mod jump;
+mod receipts;
 mod record;
 mod replica;
 mod requests;
 mod timeline;
+mod work;
 
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
@@ -23,9 +28,11 @@ use std::time::{Duration, Instant};
 use tokio::sync::{Notify, Semaphore};
 
 use self::audience::Audience;
+pub(crate) use self::edits::{check_size, is_small};
 pub(crate) use self::record::{Change, Event, Pace, Settings, Snapshot};
-pub(crate) use self::replica::Replica;
-pub(crate) use self::requests::is_small;
+pub(crate) use self::replica::{HARD_LIMIT, Replica};
+pub(crate) use self::timeline::engine_settings;
+pub(crate) use self::work::dots;
 use crate::instance::{Instance, blocking};
 use crate::protocol::Player;
 use crate::refusal::Refusal;
@@ -137,7 +144,7 @@ impl Room {
 
     /// Takes in the store's answer to a request of the time `asked`, if there was one.
     fn apply(
-        &self,
+        self: &Arc<Self>,
         slot: &mut Slot,
         update: Option<Result<Update, Refusal>>,
         asked: Instant,
@@ -191,21 +198,28 @@ impl Room {
     }
 
     /// If this fails, the next read tries again.
-    fn pause_if_over_budget(&self, replica: &Replica) {
+    fn pause_if_over_budget(self: &Arc<Self>, replica: &Replica) {
         let (pace, basis) = (&replica.timeline.settings.pace, replica.timeline.position);
         let stranded = replica
             .is_stranded
             .then_some("a tick needed more time or memory than a room gets; try a lower speed");
         let Some(why) = stranded.or(replica.budget.excess()).filter(|_| !pace.paused) else { return };
         let event = Event::Pace(Pace { speed: pace.speed, paused: true, notice: Some(why.into()) });
-        let (instance, room) = (self.instance.clone(), self.id.clone());
+        let room = self.clone();
         tokio::spawn(async move {
-            let (id, body, schedule) = (&basis.token.to_string(), &event.encode(), event.schedule());
-            let entry = Append { player: "", id, body, basis, quota: Quota::FREE, schedule };
-            if instance.store.append(&room, entry).await.is_ok() {
-                tracing::warn!(room = room.for_log(), why, "paused a room");
-                instance.metrics.budget_pauses.inc();
+            if room.append_own(basis, &event).await {
+                tracing::warn!(room = room.id.for_log(), why, "paused a room");
+                room.instance.metrics.budget_pauses.inc();
             }
         });
+    }
+
+    /// Stores an event that no player has asked for, and says whether it could. Instances that add the same event on the
+    /// same basis add it once.
+    async fn append_own(&self, basis: Position, event: &Event) -> bool {
+        let body = &event.encode();
+        let id = &format!("{}-{}", basis.token, body[1]);
+        let entry = Append { player: "", id, body, basis, quota: Quota::FREE, schedule: event.schedule() };
+        self.instance.store.append(&self.id, entry).await.is_ok()
     }
 }

@@ -13,6 +13,7 @@ use lifeloom_core::{Block, Branch, Colour, Law, NodeId, Point, Quadtree, TreeBui
 use lifeloom_world::Painting;
 use serde::{Deserialize, Serialize};
 
+use super::work::Work;
 use crate::limits::SPEED;
 use crate::protocol::{Name, Player};
 use crate::refusal::Refusal;
@@ -32,6 +33,21 @@ pub(crate) enum Event {
     ShutOut(Player),
     LetIn(String),
     Owner(String),
+    /// A jump begins, and the room pauses.
+    Jump(Jump),
+    /// It counts only while its jump is the room's.
+    Progress(Jump),
+}
+
+/// A room on its way to a far generation. Any change to its cells or its pace ends that.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Jump {
+    /// A random number.
+    pub id: u64,
+    pub goal: u64,
+    pub reached: u64,
+    /// Of the cells on arrival.
+    pub colour: Colour,
 }
 
 /// An event that a rewind takes back.
@@ -41,16 +57,18 @@ pub(crate) enum Change {
     Advance,
     Draw {
         player: Player,
-        alive: Vec<(i64, i64)>,
-        dead: Vec<(i64, i64)>,
-        /// Of the cells in `alive`.
-        state: u8,
+        work: Work,
     },
     Clear,
     /// Without its board, and with its table if it has one.
     Rule(String),
     /// This many generations.
     Leap(u64),
+    /// The cells of an encoded [`Snapshot`] take the room's place, if the jump with this id is still the room's.
+    Arrive {
+        jump: u64,
+        snapshot: Vec<u8>,
+    },
 }
 
 /// All that decides when a room ticks. It changes as a whole, so that it always agrees with the store's schedule.
@@ -71,6 +89,7 @@ pub(crate) struct Settings {
     pub view_only: bool,
     pub owners: Vec<String>,
     pub shut_out: Vec<Player>,
+    pub jump: Option<Jump>,
 }
 
 /// A room at one position of its log.
@@ -121,7 +140,7 @@ impl Pace {
 
 impl Settings {
     pub fn new(title: Option<Name>, pace: Pace, owners: Vec<String>) -> Self {
-        Self { title, pace, view_only: false, owners, shut_out: Vec::new() }
+        Self { title, pace, view_only: false, owners, shut_out: Vec::new(), jump: None }
     }
 
     pub fn is_shut_out(&self, player: &Player) -> bool {
@@ -134,7 +153,7 @@ impl Event {
     pub fn schedule(&self) -> Option<Schedule> {
         match self {
             Self::Pace(pace) => Some(pace.schedule()),
-            Self::Rewind(_) => Some(Schedule::Paused),
+            Self::Rewind(_) | Self::Jump(_) => Some(Schedule::Paused),
             _ => None,
         }
     }

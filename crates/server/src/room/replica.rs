@@ -1,27 +1,34 @@
 //! This instance's copy of a room: its timeline, and what it costs to keep up.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use lifeloom_core::{BigUint, Lattice, Memory, Seams};
+use lifeloom_world::Painted;
 
 use super::budget::Budget;
+use super::receipts::Receipts;
 use super::record::{Change, Event, Snapshot};
 use super::timeline::Timeline;
 use crate::instance::Instance;
 use crate::protocol::frame::{self, Window};
-use crate::protocol::{Board, Bounds, CellState, Edges, HexColour, Moment, Player, RoomInfo, RoomState};
+use crate::protocol::{
+    Board, Bounds, CellState, Edges, Fate, HexColour, Jumping, Moment, Player, RoomInfo, RoomState,
+};
 use crate::refusal::Refusal;
 use crate::room::Room;
 use crate::store::{Entry, Position};
 
 /// A room pauses at its memory. At this many times that, it is stopped in the middle of a tick.
-const HARD_LIMIT: u64 = 8;
+pub(crate) const HARD_LIMIT: u64 = 8;
 /// Clocks go on adding ticks while a slow one is made. Leaps that are still waiting after this long are dropped.
 const LONGEST_BACKLOG: Duration = Duration::from_secs(8);
+/// A jump that says nothing for this long has lost its instance, and no longer keeps edits out.
+const JUMP_SILENCE: Duration = Duration::from_secs(5);
+const PAST_LINGERS: Duration = Duration::from_secs(30);
 const REMEMBERED_DRAWERS: usize = 20;
 
 pub(crate) struct Replica {
@@ -36,6 +43,9 @@ pub(crate) struct Replica {
     pub(super) is_stranded: bool,
     drawers: VecDeque<Player>,
     population: OnceCell<BigUint>,
+    pub(super) receipts: Receipts,
+    /// The past generation that was last looked at, and when.
+    past: RefCell<Option<(u64, Painted, Instant)>>,
 }
 
 impl Replica {
@@ -57,6 +67,8 @@ impl Replica {
             is_stranded: false,
             drawers,
             population,
+            receipts: Receipts::new(instance.config.room_memory),
+            past: RefCell::default(),
         })
     }
 
@@ -66,9 +78,14 @@ impl Replica {
         for Entry { position, body } in entries {
             let event = Event::decode(&body)?;
             self.population.take();
+            let mut drawer = None;
             match &event {
-                Event::Change(Change::Advance) | Event::Pace(_) => self.ticked = Instant::now(),
+                Event::Change(Change::Advance) | Event::Pace(_) | Event::Jump(_) | Event::Progress(_) => {
+                    self.ticked = Instant::now()
+                }
+                Event::Rewind(_) => *self.past.get_mut() = None,
                 Event::Change(Change::Draw { player, .. }) => {
+                    drawer = Some(player.id.clone());
                     self.drawers.retain(|other| other.id != player.id);
                     self.drawers.push_front(player.clone());
                     self.drawers.truncate(REMEMBERED_DRAWERS);
@@ -77,14 +94,22 @@ impl Replica {
             }
             let is_leap = event == Event::Change(Change::Advance) && self.timeline.settings.pace.stride() > 1;
             let is_hopeless = is_leap && started.elapsed() > LONGEST_BACKLOG;
-            if !self.is_stranded && (is_hopeless || self.timeline.apply(position, event).is_err()) {
-                self.is_stranded = true;
-                self.timeline.lift_memory_limit()?;
-            }
-            if self.is_stranded {
-                self.timeline.salvage(position, Event::decode(&body)?)?;
+            let applied =
+                (!self.is_stranded && !is_hopeless).then(|| self.timeline.apply(position, event).ok());
+            let differences = match applied.flatten() {
+                Some(differences) => differences,
+                None => {
+                    if !std::mem::replace(&mut self.is_stranded, true) {
+                        self.timeline.lift_memory_limit()?;
+                    }
+                    self.timeline.salvage(position, Event::decode(&body)?)?
+                }
+            };
+            if let Some(drawer) = drawer {
+                self.receipts.add(position.sequence, drawer, differences);
             }
         }
+        self.past.get_mut().take_if(|past| past.2.elapsed() > PAST_LINGERS);
         // Loading a room replays its past, which says nothing of what it costs now.
         let used = if self.is_loading { Duration::ZERO } else { started.elapsed() };
         self.budget.charge(used, self.timeline.board.bytes());
@@ -113,7 +138,17 @@ impl Replica {
             colour: HexColour(colour),
             name: law.rule.state_name(state).map(String::from),
         };
+        let fate = |fate| match fate {
+            lifeloom_core::Fate::Deadly => Fate::Deadly,
+            lifeloom_core::Fate::Fragile => Fate::Fragile,
+            lifeloom_core::Fate::Perfect => Fate::Perfect,
+            lifeloom_core::Fate::Flipping => Fate::Flipping,
+        };
         RoomInfo {
+            fates: law.rule.binary().and_then(|live| Some(live.fates()?.into_iter().map(fate).collect())),
+            jump: settings
+                .jump
+                .map(|jump| Jumping { goal: jump.goal.to_string(), reached: jump.reached.to_string() }),
             id: room.id.to_string(),
             title: settings.title,
             rule: law.to_string(),
@@ -138,7 +173,7 @@ impl Replica {
         });
         RoomState {
             info: self.info(room),
-            moment: self.moment(),
+            moment: self.moment(&self.timeline.board),
             bounds,
             drawers: self.drawers.clone().into(),
         }
@@ -155,14 +190,49 @@ impl Replica {
             .pace
             .interval()
             .map(|interval| interval.saturating_sub(self.ticked.elapsed()));
-        frame::encode(&self.timeline.board, window, self.moment(), wait.map(|wait| wait.as_millis() as u32))
+        self.look_at(window.generation, |board| {
+            frame::encode(board, window, self.moment(board), wait.map(|wait| wait.as_millis() as u32))
+        })
     }
 
-    fn moment(&self) -> Moment {
+    /// Shows `look` a past generation, or the present if there is none such.
+    pub fn look_at<T>(&self, generation: Option<u64>, look: impl FnOnce(&Painted) -> T) -> T {
+        let present = &self.timeline.board;
+        let Some(goal) = generation.filter(|&goal| BigUint::from(goal) < *present.engine().generation())
+        else {
+            return look(present);
+        };
+        let mut past = self.past.borrow_mut();
+        let board = past
+            .take()
+            .filter(|past| past.0 == goal)
+            .map(|past| past.1)
+            .or_else(|| self.timeline.past(&goal.into()).ok());
+        *past = board.map(|board| (goal, board, Instant::now()));
+        look(past.as_ref().map_or(present, |past| &past.1))
+    }
+
+    pub(super) fn check_not_jumping(&self) -> Result<(), Refusal> {
+        match self.timeline.settings.jump.is_some() && self.ticked.elapsed() < JUMP_SILENCE {
+            true => Err(Refusal::new(
+                axum::http::StatusCode::CONFLICT,
+                "the room is on its way to a far generation",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn moment(&self, board: &Painted) -> Moment {
+        let is_present = std::ptr::eq(board, &self.timeline.board);
         Moment {
             position: self.timeline.position.sequence.to_string(),
-            generation: self.timeline.board.engine().generation().to_string(),
-            population: self.population().to_string(),
+            generation: board.engine().generation().to_string(),
+            population: if is_present {
+                self.population().to_string()
+            } else {
+                board.engine().population().to_string()
+            },
+            latest: self.timeline.board.engine().generation().to_string(),
             earliest: self.timeline.earliest().to_string(),
         }
     }

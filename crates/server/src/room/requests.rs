@@ -1,59 +1,51 @@
-//! What players ask of a room: who may do what, and the event that it becomes.
+//! What players ask of a room: who may do what, and the event that it becomes. `edits` has the part for cells.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lifeloom_core::{BigUint, Block, Law, Point, Shape, Topology};
+use lifeloom_core::{BigUint, Law, Topology};
 use lifeloom_formats::RuleFolders;
 
-use super::record::{Change, Event, Pace};
+use super::record::{Change, Event, Jump, Pace};
 use super::{Replica, Room};
-use crate::limits::{COORDINATE, EDIT_CELLS, EDIT_SQUARES, SHUT_OUT, SMALL_BOARD};
-use crate::protocol::{Act, Action, Edit, Player, RequestId, Stored, Whole};
+use crate::limits::SHUT_OUT;
+use crate::protocol::{Act, Action, Generation, Player, RequestId, Stored};
 use crate::refusal::Refusal;
 use crate::store::{Append, Quota, StoreError};
 use crate::tokens::Bearer;
 
-/// A player gets 20 edits a second in a room, or 20,000 cells, and can save up five seconds of that.
-const EDIT_COST: Duration = Duration::from_millis(50);
-const CELL_COST: Duration = Duration::from_micros(50);
-const BURST: Duration = Duration::from_secs(5);
+/// A player gets 20 edits a second in a room, and can save up five seconds of that.
+pub(super) const EDIT_COST: Duration = Duration::from_millis(50);
+pub(super) const BURST: Duration = Duration::from_secs(5);
 const MAX_PLAYER_ID_BYTES: usize = 64;
 
 impl Room {
-    /// Stores an edit, if the player may make it.
-    pub async fn edit(self: &Arc<Self>, bearer: &Bearer, edit: Edit) -> Result<Stored, Refusal> {
-        let count = edit.alive.len() + edit.dead.len();
-        if count > EDIT_CELLS {
-            return Err(Refusal::invalid(format_args!(
-                "an edit has up to {EDIT_CELLS} cells, and this has {count}"
-            )));
-        }
-        let [alive, dead] = [edit.alive, edit.dead]
-            .map(|cells| cells.into_iter().map(|[x, y]| (x.0, y.0)).collect::<Shape>());
-        if let Some((x, y)) = dead.iter().find(|&cell| alive.contains(cell)) {
-            return Err(Refusal::invalid(format_args!("the cell ({x}, {y}) is both alive and dead")));
-        }
-        let cost = EDIT_COST.max(CELL_COST * count as u32);
-        self.submit(bearer, edit.id, cost, move |replica, player| {
-            judge_edit(replica, player, [&alive, &dead], edit.state.unwrap_or(1))
-        })
-        .await
-    }
-
     /// Stores an owner's action.
     pub async fn act(self: &Arc<Self>, bearer: &Bearer, act: Act) -> Result<Stored, Refusal> {
         if let Action::Claim { key } = &act.action {
             self.instance.tokens.check_owner_key(key, &self.id)?;
         }
-        let instance = self.instance.clone();
-        self.submit(bearer, act.id, EDIT_COST, move |replica, player| {
-            judge_action(replica, player, &act.action, &instance.config.rule_folders)
-        })
-        .await
+        let busy = |_| {
+            Refusal::new(
+                axum::http::StatusCode::CONFLICT,
+                "the server is busy with other jumps; try again soon",
+            )
+        };
+        let turn = matches!(act.action, Action::Jump { .. })
+            .then(|| self.instance.jumps.clone().try_acquire_owned());
+        let (instance, turn, jump) =
+            (self.instance.clone(), turn.transpose().map_err(busy)?, fastrand::u64(..));
+        let judge = move |replica: &Replica, player: &Player| {
+            judge_action(replica, player, &act.action, jump, &instance.config.rule_folders)
+        };
+        let stored = self.submit(bearer, act.id, EDIT_COST, judge).await?;
+        if let Some(turn) = turn {
+            tokio::spawn(self.clone().jump(jump, turn));
+        }
+        Ok(stored)
     }
 
-    async fn submit(
+    pub(super) async fn submit(
         self: &Arc<Self>,
         bearer: &Bearer,
         id: RequestId,
@@ -87,80 +79,11 @@ pub(super) fn shut_out() -> Refusal {
     Refusal::forbidden("the room's owner has shut you out")
 }
 
-fn judge_edit(
-    replica: &Replica,
-    player: &Player,
-    [alive, dead]: [&Shape; 2],
-    state: u8,
-) -> Result<Event, Refusal> {
-    let (settings, board) = (&replica.timeline.settings, replica.timeline.board.engine().law().topology);
-    if settings.is_shut_out(player) {
-        return Err(shut_out());
-    }
-    if settings.view_only && !settings.owners.contains(&player.id) {
-        return Err(Refusal::forbidden("this room is view-only; fork it to draw on your own copy"));
-    }
-    let last = replica.timeline.board.engine().law().rule.states() - 1;
-    if !(1..=last).contains(&state.into()) {
-        return Err(Refusal::invalid(format_args!(
-            "under this room's rule, a live cell's state is from 1 to {last}"
-        )));
-    }
-    alive.iter().chain(dead.iter()).try_for_each(|cell| check_cell(cell, board))?;
-    if !alive.is_empty() {
-        check_scatter(alive, board)?;
-        replica.budget.check_memory()?;
-    }
-    replica.budget.check_time()?;
-    Ok(Event::Change(Change::Draw {
-        player: player.clone(),
-        alive: alive.cells().into(),
-        dead: dead.cells().into(),
-        state,
-    }))
-}
-
-fn check_cell((x, y): (i64, i64), board: Topology) -> Result<(), Refusal> {
-    if x.unsigned_abs().max(y.unsigned_abs()) > COORDINATE as u64 {
-        return Err(Refusal::invalid(format_args!(
-            "the cell ({x}, {y}) is more than {COORDINATE} from (0, 0)"
-        )));
-    }
-    if board.locate((x, y)) == Some((x, y)) {
-        return Ok(());
-    }
-    let corners =
-        board.bounds().map(|all| format!(", which goes from {} to {}", all.top_left(), all.bottom_right()));
-    Err(Refusal::invalid(format_args!(
-        "the cell {} is off the board {board}{}",
-        Point::new(x, y),
-        corners.unwrap_or_default()
-    )))
-}
-
-/// A cell that is far from all others takes kilobytes.
-fn check_scatter(alive: &Shape, board: Topology) -> Result<(), Refusal> {
-    let squares: Shape =
-        alive.iter().map(|(x, y)| (x.div_euclid(Block::SIDE), y.div_euclid(Block::SIDE))).collect();
-    if squares.len() <= EDIT_SQUARES || is_small(board) {
-        return Ok(());
-    }
-    Err(Refusal::invalid(format_args!(
-        "on so large a board, an edit draws in up to {EDIT_SQUARES} squares of 32 × 32"
-    )))
-}
-
-pub(crate) fn is_small(board: Topology) -> bool {
-    board
-        .width()
-        .zip(board.height())
-        .is_some_and(|(width, height)| width.saturating_mul(height) <= SMALL_BOARD)
-}
-
 fn judge_action(
     replica: &Replica,
     player: &Player,
     action: &Action,
+    jump_id: u64,
     folders: &RuleFolders,
 ) -> Result<Event, Refusal> {
     let (settings, budget) = (&replica.timeline.settings, &replica.budget);
@@ -173,7 +96,7 @@ fn judge_action(
     if matches!(action, Action::Run | Action::Step | Action::Rewind { .. } | Action::Rule { .. }) {
         budget.check_time()?;
     }
-    if matches!(action, Action::Step | Action::Rewind { .. }) && replica.is_stranded {
+    if matches!(action, Action::Step | Action::Rewind { .. } | Action::Jump { .. }) && replica.is_stranded {
         return Err(Refusal::unavailable("the room is recovering from a tick that it could not make"));
     }
     Ok(match action {
@@ -183,6 +106,13 @@ fn judge_action(
         Action::Step => Event::Change(Change::Leap(1)),
         Action::Clear => Event::Change(Change::Clear),
         Action::Rewind { generation } => judge_rewind(replica, *generation)?,
+        &Action::Jump { generation: Generation(goal) } => {
+            let reached =
+                u64::try_from(replica.timeline.board.engine().generation()).ok().filter(|&now| now < goal);
+            let reached = reached
+                .ok_or_else(|| Refusal::invalid("a jump goes to a later generation; rewind to go back"))?;
+            Event::Jump(Jump { id: jump_id, goal, reached, colour: player.colour.0 })
+        }
         Action::Rule { rule } => {
             let now = replica.timeline.board.engine().law();
             let (law, board) = (folders.law_after(rule, &now.rule)?, now.topology);
@@ -212,9 +142,9 @@ fn judge_action(
     })
 }
 
-fn judge_rewind(replica: &Replica, Whole(goal): Whole) -> Result<Event, Refusal> {
+fn judge_rewind(replica: &Replica, Generation(goal): Generation) -> Result<Event, Refusal> {
     let (earliest, now) = (replica.timeline.earliest(), replica.timeline.board.engine().generation());
-    let goal = u64::try_from(goal).ok().filter(|&goal| (earliest..=now).contains(&&BigUint::from(goal)));
+    let goal = Some(goal).filter(|&goal| (earliest..=now).contains(&&BigUint::from(goal)));
     goal.map(Event::Rewind).ok_or_else(|| {
         Refusal::invalid(format_args!("this room can be rewound to a generation from {earliest} to {now}"))
     })

@@ -87,8 +87,10 @@ pub struct NewRoom<'a> {
     pub schedule: Schedule,
     /// Whether it ticks even while no one watches.
     pub always_runs: bool,
-    /// How long Redis keeps it after its last visit; nothing means for ever. [`Embedded`] keeps every room.
+    /// How long Redis keeps it after its last visit; nothing means for ever.
     pub lifetime: Option<Duration>,
+    /// Whether [`Embedded`] heeds that too. Otherwise it keeps the room for ever.
+    pub is_temporary: bool,
     /// It is refused if there are this many rooms already.
     pub room_limit: u32,
 }

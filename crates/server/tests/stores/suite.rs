@@ -11,6 +11,7 @@ use crate::servers::PATIENCE;
 const HOUR: Duration = Duration::from_secs(3600);
 const ALWAYS_DUE: Schedule = Schedule::Every(Duration::ZERO);
 pub const ROOM: NewRoom = NewRoom {
+    is_temporary: false,
     snapshot: b"start",
     schedule: Schedule::Paused,
     always_runs: true,

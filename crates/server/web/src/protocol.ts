@@ -82,7 +82,16 @@ dead: Array<[Whole, Whole]>,
 /**
  * The state that the cells in `alive` get. By default 1.
  */
-state?: number, };
+state?: number, 
+/**
+ * In place of cells, something to do with a box of them.
+ */
+selection?: Selection, 
+/**
+ * In place of cells, the position of an edit of the player's own. It is taken back in the cells that are still
+ * as it left them. To redo it, undo this edit in turn.
+ */
+undo?: Whole, };
 
 /**
  * An action, with a name that makes it safe to send again.
@@ -95,7 +104,11 @@ id: RequestId, } & ({ "action": "pause" } | { "action": "run" } | { "action": "s
 /**
  * Where to, from the room's `earliest` on.
  */
-generation: Whole, } | { "action": "speed", 
+generation: Generation, } | { "action": "jump", 
+/**
+ * Where to.
+ */
+generation: Generation, } | { "action": "speed", 
 /**
  * Generations a second.
  */
@@ -128,7 +141,11 @@ export type Action = { "action": "pause" } | { "action": "run" } | { "action": "
 /**
  * Where to, from the room's `earliest` on.
  */
-generation: Whole, } | { "action": "speed", 
+generation: Generation, } | { "action": "jump", 
+/**
+ * Where to.
+ */
+generation: Generation, } | { "action": "speed", 
 /**
  * Generations a second.
  */
@@ -207,7 +224,11 @@ fork?: string,
 /**
  * The share of cells, from 0 to 1, that are live at random at the start.
  */
-soup?: number, };
+soup?: number, 
+/**
+ * The text of a link, whose cells and rule it starts with. Such a room is kept for a day after its last visit.
+ */
+link?: string, };
 
 /**
  * The kinds of board.
@@ -269,6 +290,14 @@ states: Array<CellState>,
  */
 hexagonal: boolean, 
 /**
+ * For each number of live neighbours, if the rule has two states and only counts them.
+ */
+fates: Array<Fate> | null, 
+/**
+ * While it is on its way to a far generation.
+ */
+jump: Jumping | null, 
+/**
  * The board.
  */
 board: Board, 
@@ -317,6 +346,10 @@ generation: string,
  * The number of live cells.
  */
 population: string, 
+/**
+ * The present generation. It is later than `generation` in a frame of the past.
+ */
+latest: string, 
 /**
  * The earliest generation that it can be rewound to.
  */
@@ -376,6 +409,14 @@ states: Array<CellState>,
  */
 hexagonal: boolean, 
 /**
+ * For each number of live neighbours, if the rule has two states and only counts them.
+ */
+fates: Array<Fate> | null, 
+/**
+ * While it is on its way to a far generation.
+ */
+jump: Jumping | null, 
+/**
  * The board.
  */
 board: Board, 
@@ -420,6 +461,10 @@ generation: string,
  */
 population: string, 
 /**
+ * The present generation. It is later than `generation` in a frame of the past.
+ */
+latest: string, 
+/**
  * The earliest generation that it can be rewound to.
  */
 earliest: string, };
@@ -436,6 +481,10 @@ name: string,
  * What it is, in a few words.
  */
 description: string, 
+/**
+ * Who found it and when, as far as that is known.
+ */
+credit: string, 
 /**
  * The x and y of each live cell, from 0 on.
  */
@@ -481,7 +530,11 @@ height: number,
 /**
  * A pixel is 2^shrink cells wide.
  */
-shrink: number, };
+shrink: number, 
+/**
+ * To see a past generation, from the room's `earliest` on, while the room goes on for all others.
+ */
+generation?: Whole, };
 
 /**
  * What a frame says of each pixel that has a live cell.
@@ -525,6 +578,10 @@ generation: string,
  */
 population: string, 
 /**
+ * The present generation. It is later than `generation` in a frame of the past.
+ */
+latest: string, 
+/**
  * The earliest generation that it can be rewound to.
  */
 earliest: string, };
@@ -549,7 +606,11 @@ export type Pointer = {
 /**
  * The x and y in cells, with their fractions. Null hides the cursor.
  */
-at: [number, number] | null, };
+at: [number, number] | null, 
+/**
+ * The cell that `at` counts from, which keeps it exact far from (0, 0).
+ */
+from?: [Whole, Whole], };
 
 /**
  * Where a player points.
@@ -562,10 +623,248 @@ player: Player,
 /**
  * The x and y in cells, with their fractions.
  */
-at: [number, number], };
+at: [number, number], 
+/**
+ * The cell that `at` counts from.
+ */
+from: [Whole, Whole], };
+
+/**
+ * A generation of up to 10^18, which may be given as a string such as `1,000`, `1e9` or `2^40`.
+ */
+export type Generation = number | string;
+
+/**
+ * A box of cells, edges included.
+ */
+export type Area = { 
+/**
+ * The first column.
+ */
+left: Whole, 
+/**
+ * The first row.
+ */
+top: Whole, 
+/**
+ * The last column.
+ */
+right: Whole, 
+/**
+ * The last row.
+ */
+bottom: Whole, };
+
+/**
+ * Something to do with a box, to the cells that it has when the edit's turn comes.
+ */
+export type Selection = { 
+/**
+ * The box.
+ */
+area: Area, } & ({ "deed": "move", 
+/**
+ * The box's new top left cell.
+ */
+to: [Whole, Whole], 
+/**
+ * Whether left and right change places, before the turns.
+ */
+mirrored: boolean, 
+/**
+ * Clockwise quarter turns.
+ */
+turns: number, } | { "deed": "fill", 
+/**
+ * The share that is live, from 0 to 1.
+ */
+share: number, } | { "deed": "clear" } | { "deed": "clear_outside" });
+
+/**
+ * What can be done with a box.
+ */
+export type Deed = { "deed": "move", 
+/**
+ * The box's new top left cell.
+ */
+to: [Whole, Whole], 
+/**
+ * Whether left and right change places, before the turns.
+ */
+mirrored: boolean, 
+/**
+ * Clockwise quarter turns.
+ */
+turns: number, } | { "deed": "fill", 
+/**
+ * The share that is live, from 0 to 1.
+ */
+share: number, } | { "deed": "clear" } | { "deed": "clear_outside" };
+
+/**
+ * Where the live cells of a file are added to a room.
+ */
+export type Paste = { 
+/**
+ * As for an edit.
+ */
+id: RequestId, 
+/**
+ * The first column that they take.
+ */
+left: Whole, 
+/**
+ * The first row.
+ */
+top: Whole, 
+/**
+ * Whether left and right change places, before the turns.
+ */
+mirrored: boolean, 
+/**
+ * Clockwise quarter turns.
+ */
+turns: number, };
+
+/**
+ * A file that has been read, to be shown before it is pasted.
+ */
+export type Clip = { 
+/**
+ * What the file calls it.
+ */
+name: string | null, 
+/**
+ * Its rule, without the board.
+ */
+rule: string, 
+/**
+ * Of the box around its cells. Null if it is too large to paste.
+ */
+size: [number, number] | null, 
+/**
+ * The x and y of each live cell from 0 on, unless there are more than 10,000.
+ */
+cells: Array<[number, number]>, };
+
+/**
+ * Which cells of a room a request is about. By default it is all of the present generation.
+ */
+export type Extract = { 
+/**
+ * The left, top, right and bottom cells of a box, with commas between them.
+ */
+area?: string, 
+/**
+ * One that the room can be rewound to.
+ */
+generation?: Whole, 
+/**
+ * For a download: `rle`, `mc`, `cells`, `lif`, `png`, `svg` or `gif`.
+ */
+format?: string, 
+/**
+ * For a GIF or a trace: how many generations to follow.
+ */
+steps?: number, };
+
+/**
+ * What some cells are.
+ */
+export type Finding = { 
+/**
+ * As `lifeloom identify` gives it.
+ */
+kind: string, 
+/**
+ * Its name in the catalogue.
+ */
+name: string | null, 
+/**
+ * Its measures in words, each after its label.
+ */
+facts: Array<[string, string]>, };
+
+/**
+ * Generations in a row. Each x and y counts from the top left corner of the first one's cells.
+ */
+export type Film = { 
+/**
+ * The live cells of each.
+ */
+frames: Array<Array<[number, number]>>, 
+/**
+ * After how many generations the first shape is back, and how far right and down.
+ */
+recurrence: [number, number, number] | null, };
+
+/**
+ * What is about to happen in a box.
+ */
+export type Forecast = { 
+/**
+ * The generation that it starts from.
+ */
+generation: string, 
+/**
+ * The cells that are live, will be, or have a live neighbour.
+ */
+cells: Array<Prospect>, };
+
+/**
+ * What is about to happen to one cell.
+ */
+export type Prospect = { 
+/**
+ * Its x and y from the box's top left cell.
+ */
+at: [number, number], 
+/**
+ * Its state.
+ */
+now: number, 
+/**
+ * Its next state.
+ */
+next: number, 
+/**
+ * The number of its live neighbours, under a rule of range 1 that is not a table.
+ */
+neighbours: number | null, };
+
+/**
+ * Cells and their rule as text, which makes a room on any server.
+ */
+export type Link = { 
+/**
+ * For a new room's `link`.
+ */
+link: string, };
+
+/**
+ * A room on its way to a far generation.
+ */
+export type Jumping = { 
+/**
+ * Where it is going.
+ */
+goal: string, 
+/**
+ * How far it has got.
+ */
+reached: string, };
+
+/**
+ * What a number of live neighbours does to a cell.
+ */
+export type Fate = "deadly" | "fragile" | "perfect" | "flipping";
 
 export const limits = {
   "editCells": 10000,
+  "coordinate": 100000000000000000,
+  "viewShrink": 48,
+  "speed": 100000000000000.0,
+  "uploadBytes": 16777216,
   "boardSide": 1000000,
   "viewSide": 4096,
   "viewPixels": 4194304,

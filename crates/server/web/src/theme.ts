@@ -22,3 +22,7 @@ export function switchTheme(): void {
 
 show(recall("theme"));
 systemIsDark.addEventListener("change", () => show(recall("theme")));
+
+export function prefersStillness(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}

@@ -115,8 +115,8 @@ describe.each(["websocket", "polling"])("over %s", (transport) => {
     expect([
       whole.header.pixels,
       whole.tiles.length,
-      whole.stateAt(-1, 31) > 0,
-      whole.stateAt(-1, 30) > 0,
+      whole.stateAt([-1n, 31n]) > 0,
+      whole.stateAt([-1n, 30n]) > 0,
     ]).toEqual(["plain", 4096, false, true]);
 
     ada.socket.emit("view", { serial: 2, left: "0", top: "0", width: 64, height: 64, shrink: 9 });

@@ -45,7 +45,7 @@ impl EngineOptions {
 }
 
 /// What this process could get before the machine, its container or its `ulimit` would stop it.
-fn free_memory() -> u64 {
+pub fn free_memory() -> u64 {
     let mut system = sysinfo::System::new();
     system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
     let machine = Some(system.available_memory()).filter(|&bytes| bytes > 0);

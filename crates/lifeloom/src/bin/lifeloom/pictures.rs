@@ -4,17 +4,12 @@ use std::io;
 use std::path::Path;
 
 use lifeloom::picture::{self, Animation, Layout, Sample};
-use lifeloom::{BigUint, Bounds, Engine, Law, Point, Universe, Viewport};
+use lifeloom::{BigUint, Bounds, Engine, Law, Universe};
 
 use crate::failure::Failure;
 use crate::output::{OutputFile, by_ending, unknown_ending};
 use crate::runner::Runner;
 
-/// A picture is made about this many pixels wide or high, with cells of at most `LARGEST_CELL`.
-const USUAL_SIDE: u32 = 800;
-const LARGEST_CELL: u32 = 16;
-/// A still picture keeps a pixel for each cell up to this size, and no picture is larger.
-const LARGEST_SIDE: u32 = 4096;
 /// The most steps between the frames of an animation, and between the points of a plot.
 const ANIMATION_STEPS: u32 = 300;
 pub const PLOT_STEPS: u32 = 10_000;
@@ -63,34 +58,16 @@ impl Picture {
         })
     }
 
-    /// A small board is shown whole. Otherwise the picture is of the cells, with a margin of one pixel.
     fn layout(&self, cells: Option<Bounds>, law: &Law) -> Result<Layout, Failure> {
-        let whole =
-            law.topology.bounds().filter(|whole| whole.width().max(whole.height()) <= USUAL_SIDE.into());
-        let margin = u32::from(whole.is_none());
-        let bounds = whole.or(cells).unwrap_or_default();
-
-        let largest =
-            if self.kind == Kind::Gif && self.cell_size.is_none() { USUAL_SIDE } else { LARGEST_SIDE };
-        let side = bounds.width().max(bounds.height());
-        let shrink = ((side - 1u32) / (largest - 2 * margin)).bits() as u32;
-        let pixels = |cells: BigUint| {
-            u32::try_from((cells - 1u32) >> shrink).expect("it was shrunk to fit") + 1 + 2 * margin
+        let Some(scale) = self.cell_size else {
+            return Ok(Layout::fitting(cells, law, self.kind == Kind::Gif));
         };
-        let (width, height) = (pixels(bounds.width()), pixels(bounds.height()));
-        let scale = self.cell_size.unwrap_or((USUAL_SIDE / width.max(height)).clamp(1, LARGEST_CELL));
-        if self.cell_size.is_some() && (shrink > 0 || width.max(height) * scale > LARGEST_SIDE) {
+        Layout::with_scale(cells, law, scale).ok_or_else(|| {
             let problem = format!(
-                "with cells of {scale} pixels, the picture would pass the limit of {LARGEST_SIDE} pixels a side"
+                "with cells of {scale} pixels, the picture would pass the limit of {} pixels a side",
+                picture::LARGEST_SIDE
             );
-            return Err(Failure::new(problem, "give a smaller --cell-size, or none, or write .mc"));
-        }
-        let inset = lifeloom::BigInt::from(margin) << shrink;
-        let corner = Point::new(bounds.left - &inset, bounds.top - &inset);
-        Ok(Layout {
-            viewport: Viewport { corner, shrink, width, height },
-            scale,
-            colours: law.rule.colours(),
+            Failure::new(problem, "give a smaller --cell-size, or none, or write .mc")
         })
     }
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+pub use lifeloom::counted;
 use lifeloom::{BigUint, Bounds, Engine, Law, Universe, grouped, printable};
 use serde_json::json;
 
@@ -93,9 +94,4 @@ pub fn write_rows(output: &mut dyn Write, rows: impl IntoIterator<Item = Row>) -
 /// A rule and board, with the rule's name if it has one.
 pub fn described(law: &Law) -> String {
     law.rule.name().map_or(law.to_string(), |name| format!("{law} ({name})"))
-}
-
-/// `1 cell` or `2 cells`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }

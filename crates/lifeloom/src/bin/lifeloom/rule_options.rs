@@ -22,7 +22,7 @@ impl Folders {
     /// With the folder of the pattern's `file` first, if it has one.
     pub fn beside(&self, file: Option<&Path>) -> RuleFolders {
         let own = file.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-        RuleFolders { own, shared: self.rules.clone() }
+        RuleFolders { given: None, own, shared: self.rules.clone() }
     }
 }
 

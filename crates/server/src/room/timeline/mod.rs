@@ -11,11 +11,12 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use lifeloom_core::{BigUint, Colour, Law, Memory, Point};
+use lifeloom_core::{BigUint, Colour, Law, Memory};
 use lifeloom_engines::Threads;
 use lifeloom_world::{Edit, Painted};
 
 use super::record::{Change, Event, Settings, Snapshot, unreadable};
+use super::work::Difference;
 use crate::refusal::Refusal;
 use crate::store::Position;
 
@@ -34,6 +35,8 @@ const LONGEST_LOG: u64 = 4 * WINDOW;
 const CACHE_DIVISOR: u64 = 16;
 /// A leap is given up after this much processor time. No one can tell beforehand how long one will take.
 const LONGEST_LEAP: Duration = Duration::from_secs(4);
+/// A look at the past holds up its room for about this long at most.
+const LONGEST_LOOK: Duration = Duration::from_millis(500);
 const MAX_OWNERS: usize = 16;
 
 pub(crate) struct Timeline {
@@ -61,15 +64,46 @@ impl Checkpoint {
     }
 
     fn start(&self, memory: Memory) -> Result<Painted, Refusal> {
-        // One thread each, so that no room takes the machine.
-        let threads = Threads::at_most(NonZeroUsize::MIN);
-        let settings = lifeloom_engines::Settings {
-            threads,
-            memory,
-            cache: memory.bytes() / CACHE_DIVISOR,
-            ..Default::default()
-        };
-        Ok(Painted::new(&self.snapshot.painting, &settings)?)
+        Ok(Painted::new(&self.snapshot.painting, &engine_settings(memory))?)
+    }
+
+    /// The board at the end of the generation `goal`, and the changes that lead there. It stops short before a jump past
+    /// the goal, and once it has taken `patience`.
+    fn replay(
+        &self,
+        goal: &BigUint,
+        memory: Memory,
+        patience: Duration,
+    ) -> Result<(Painted, Vec<Change>), Refusal> {
+        let (mut board, mut kept, began) = (self.start(memory)?, Vec::new(), cpu_time::ThreadTime::now());
+        for change in &self.changes {
+            let now = board.engine().generation();
+            let left = u64::try_from(goal.max(now) - now).unwrap_or(u64::MAX);
+            let change = match change {
+                Change::Advance | Change::Leap(_) if left == 0 || began.elapsed() > patience => break,
+                Change::Arrive { snapshot, .. }
+                    if Snapshot::decode(snapshot)?.painting.universe.generation() > goal =>
+                {
+                    break;
+                }
+                Change::Leap(generations) => Change::Leap(left.min(*generations)),
+                other => other.clone(),
+            };
+            apply_change(&mut board, &change, memory)?;
+            kept.push(change);
+        }
+        Ok((board, kept))
+    }
+}
+
+/// One thread each, so that no room takes the machine.
+pub(crate) fn engine_settings(memory: Memory) -> lifeloom_engines::Settings {
+    let threads = Threads::at_most(NonZeroUsize::MIN);
+    lifeloom_engines::Settings {
+        threads,
+        memory,
+        cache: memory.bytes() / CACHE_DIVISOR,
+        ..Default::default()
     }
 }
 
@@ -101,24 +135,38 @@ impl Timeline {
         Snapshot { painting: self.board.snapshot(), settings: self.settings.clone() }
     }
 
-    /// After an error the board is at some whole generation, which other instances may not agree with.
-    pub fn apply(&mut self, position: Position, event: Event) -> Result<(), Refusal> {
+    /// The board as it was at the end of a generation, or as near to that as can be had.
+    pub fn past(&self, goal: &BigUint) -> Result<Painted, Refusal> {
+        let checkpoint = self.checkpoints.iter().rfind(|it| it.generation() <= goal).unwrap_or(self.oldest());
+        Ok(checkpoint.replay(goal, self.memory, LONGEST_LOOK)?.0)
+    }
+
+    /// Gives the cells that a player's work has changed. After an error the board is at some whole generation, which
+    /// other instances may not agree with.
+    pub fn apply(&mut self, position: Position, event: Event) -> Result<Vec<Difference>, Refusal> {
         let event = match (event, self.settings.pace.stride()) {
             (Event::Change(Change::Advance), stride @ 2..) => Event::Change(Change::Leap(stride)),
             (event, _) => event,
         };
         self.weight += weight(&event);
-        let Settings { pace, view_only, owners, shut_out, .. } = &mut self.settings;
+        let Settings { pace, view_only, owners, shut_out, jump, .. } = &mut self.settings;
+        let (under_way, mut differences) = (jump.map(|jump| jump.id), Vec::new());
         match event {
+            Event::Change(Change::Arrive { jump: id, .. }) if under_way != Some(id) => {}
+            Event::Progress(progress) => {
+                *jump = if under_way == Some(progress.id) { Some(progress) } else { *jump }
+            }
+            Event::Jump(begun) => (*jump, pace.paused, pace.notice) = (Some(begun), true, None),
             Event::Change(change) => {
-                apply_change(&mut self.board, &change)?;
+                *jump = None;
+                differences = apply_change(&mut self.board, &change, self.memory)?;
                 self.latest().changes.push(change);
             }
             Event::Rewind(generation) => {
-                (pace.paused, pace.notice) = (true, None);
+                (*jump, pace.paused, pace.notice) = (None, true, None);
                 self.rewind(&generation.into())?;
             }
-            Event::Pace(new) => *pace = new,
+            Event::Pace(new) => (*jump, *pace) = (None, new),
             Event::ViewOnly(new) => *view_only = new,
             Event::ShutOut(player) => {
                 shut_out.retain(|other| other.id != player.id);
@@ -134,14 +182,14 @@ impl Timeline {
         }
         self.position = position;
         self.renew_checkpoints();
-        Ok(())
+        Ok(differences)
     }
 
     /// Takes in an event after a leap has failed. Time stands still, and all else is kept.
-    pub fn salvage(&mut self, position: Position, event: Event) -> Result<(), Refusal> {
+    pub fn salvage(&mut self, position: Position, event: Event) -> Result<Vec<Difference>, Refusal> {
         self.position = position;
         match event {
-            Event::Change(Change::Advance | Change::Leap(_)) | Event::Rewind(_) => Ok(()),
+            Event::Change(Change::Advance | Change::Leap(_)) | Event::Rewind(_) => Ok(Vec::new()),
             event => self.apply(position, event),
         }
     }
@@ -160,21 +208,8 @@ impl Timeline {
         while self.checkpoints.len() > 1 && self.latest().generation() > goal {
             self.checkpoints.pop_back();
         }
-        let (memory, checkpoint) = (self.memory, self.latest());
-        let (mut board, mut kept) = (checkpoint.start(memory)?, Vec::new());
-        for change in &checkpoint.changes {
-            let left = u64::try_from(goal.max(board.engine().generation()) - board.engine().generation())
-                .unwrap_or(u64::MAX);
-            let change = match change {
-                Change::Advance | Change::Leap(_) if left == 0 => break,
-                Change::Leap(generations) => Change::Leap(left.min(*generations)),
-                other => other.clone(),
-            };
-            apply_change(&mut board, &change)?;
-            kept.push(change);
-        }
-        checkpoint.changes = kept;
-        self.board = board;
+        let memory = self.memory;
+        (self.board, self.latest().changes) = self.latest().replay(goal, memory, Duration::MAX)?;
         Ok(())
     }
 
@@ -195,16 +230,16 @@ impl Timeline {
 
 fn weight(event: &Event) -> u64 {
     match event {
-        Event::Change(Change::Draw { alive, dead, .. }) => {
-            1 + ((alive.len() + dead.len()) / CELLS_PER_WEIGHT) as u64
-        }
+        Event::Change(Change::Draw { work, .. }) if work.len() == 0 => GENERATION,
+        Event::Change(Change::Draw { work, .. }) => 1 + (work.len() / CELLS_PER_WEIGHT) as u64,
+        Event::Change(Change::Arrive { .. }) => SPAN,
         Event::Change(Change::Leap(2..)) => LEAP,
         Event::Change(_) | Event::Rewind(_) => GENERATION,
         _ => 1,
     }
 }
 
-fn apply_change(board: &mut Painted, change: &Change) -> Result<(), Refusal> {
+fn apply_change(board: &mut Painted, change: &Change, memory: Memory) -> Result<Vec<Difference>, Refusal> {
     match change {
         Change::Advance => board.step()?,
         Change::Leap(generations) => {
@@ -217,14 +252,9 @@ fn apply_change(board: &mut Painted, change: &Change) -> Result<(), Refusal> {
                 }
             })?;
         }
-        Change::Draw { player, alive, dead, state } => {
-            // The rule may have lost this state since the edit was judged.
-            let state = if board.engine().law().rule.admit(*state).is_ok() { *state } else { 1 };
-            for (cells, state) in [(dead, 0), (alive, state)].into_iter().filter(|part| !part.0.is_empty()) {
-                let edit =
-                    Edit::Cells { at: Point::default(), shape: cells.iter().copied().collect(), state };
-                board.edit(&edit, player.colour.0)?;
-            }
+        Change::Draw { player, work } => return Ok(work.apply(board, player.colour.0)?),
+        Change::Arrive { snapshot, .. } => {
+            *board = Painted::new(&Snapshot::decode(snapshot)?.painting, &engine_settings(memory))?
         }
         Change::Clear => board.edit(&Edit::Clear, Colour::default())?,
         Change::Rule(rule) => {
@@ -235,7 +265,7 @@ fn apply_change(board: &mut Painted, change: &Change) -> Result<(), Refusal> {
             board.edit(&Edit::Law(law), Colour::default())?;
         }
     }
-    Ok(())
+    Ok(Vec::new())
 }
 
 #[cfg(test)]

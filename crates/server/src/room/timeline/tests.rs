@@ -1,10 +1,12 @@
-use lifeloom_core::{Pattern, Rule, Universe};
+use lifeloom_core::{Pattern, Point, Rule, Universe};
 use lifeloom_reference::{Live, next_generation};
 use lifeloom_world::Painting;
 
 use super::*;
 use crate::protocol::{HexColour, Player};
 use crate::room::Pace;
+use crate::room::record::Jump;
+use crate::room::work::{Edges, Work};
 
 const LAW: &str = "B3/S23:T12,12";
 
@@ -52,7 +54,10 @@ fn rewinds_give_the_past_and_a_newcomer_gets_the_same() {
                 4..100 => {
                     let alive: Vec<_> = (0..20).map(|_| (random.i64(-6..6), random.i64(-6..6))).collect();
                     past[now].extend(&alive);
-                    Event::Change(Change::Draw { player: ada(), state: 1, alive, dead: vec![] })
+                    Event::Change(Change::Draw {
+                        player: ada(),
+                        work: Work::Cells(alive.into_iter().map(|(x, y)| (x, y, 1)).collect()),
+                    })
                 }
                 110..120 => {
                     let generations = random.usize(1..9);
@@ -104,13 +109,50 @@ fn the_window_is_a_thousand_generations_and_rewinds_cannot_keep_a_log_growing() 
 }
 
 #[test]
+fn a_jump_arrives_unless_an_edit_came_first_and_a_rewind_leads_back() {
+    let (mut far, jump) = (start(&[(3, 3)]), Jump { id: 4, goal: 900, reached: 0, colour: [1, 2, 3] });
+    far.painting.universe =
+        Universe::new(far.painting.universe.pattern().clone(), LAW.parse().unwrap(), 900u32.into()).unwrap();
+    let arrive = Event::Change(Change::Arrive { jump: 4, snapshot: far.encode() });
+    let draw = Event::Change(Change::Draw { player: ada(), work: Work::Cells(vec![(1, 1, 1)]) });
+    for (events, expected) in [
+        (vec![arrive.clone()], vec![(3, 3)]),
+        (vec![draw, Event::Progress(jump), arrive.clone()], vec![(0, 0), (1, 1)]),
+        (vec![arrive, Event::Rewind(500)], vec![(0, 0)]),
+    ] {
+        let mut timeline = Timeline::new(at(0), start(&[(0, 0)]), Memory::UNLIMITED).unwrap();
+        for (sequence, event) in (1..).zip([Event::Jump(jump)].into_iter().chain(events)) {
+            timeline.apply(at(sequence), event).unwrap();
+        }
+        assert_eq!((live(&timeline), timeline.settings.jump), (Live::from_iter(expected), None));
+    }
+}
+
+#[test]
 fn version_1_of_the_stored_formats_opens_and_a_later_one_is_refused() {
     let snapshot = include_bytes!("version-1.snapshot");
     assert_eq!(Snapshot::decode(snapshot), Ok(start(&[(-1, 0), (0, 0), (1, 0)])));
-    let draw = Event::Change(Change::Draw { player: ada(), state: 1, alive: vec![(1, -1)], dead: vec![] });
+    let draw = |work| Event::Change(Change::Draw { player: ada(), work });
+    let (area, jump) = (Edges([0, 0, 1, 2]), Jump { id: 4, goal: 9, reached: 2, colour: [1, 2, 3] });
     for (bytes, event) in [
         (&b"\x01\x00\x00"[..], Event::Change(Change::Advance)),
-        (b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x01\x02\x01\x00\x01", draw),
+        (b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x00\x01\x02\x01\x01", draw(Work::Cells(vec![(1, -1, 1)]))),
+        (b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x01\x00", draw(Work::Revert(vec![]))),
+        (
+            b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x02\0\0\x02\x04\x06\x01\x01\x03",
+            draw(Work::Move { area, to: (3, -1), mirrored: true, turns: 3 }),
+        ),
+        (
+            b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x03\0\0\x02\x04\0\0\0\0\0\0\xe0\x3f\x07",
+            draw(Work::Fill { area, share: 0.5, seed: 7 }),
+        ),
+        (
+            b"\x01\x00\x01\x03ada\x03Ada\x07#010203\x04\0\0\x02\x04\x01",
+            draw(Work::Clear { area, is_outside: true }),
+        ),
+        (b"\x01\x00\x05\x04\x01\x08", Event::Change(Change::Arrive { jump: 4, snapshot: vec![8] })),
+        (b"\x01\x07\x04\x09\x02\x01\x02\x03", Event::Jump(jump)),
+        (b"\x01\x08\x04\x09\x02\x01\x02\x03", Event::Progress(jump)),
         (b"\x01\x00\x02", Event::Change(Change::Clear)),
         (b"\x01\x00\x03\x04B2/S", Event::Change(Change::Rule("B2/S".into()))),
         (b"\x01\x00\x04\x09", Event::Change(Change::Leap(9))),

@@ -13,7 +13,7 @@ use async_trait::async_trait;
 use redb::{Database, Durability, ReadableDatabase, ReadableTable, ReadableTableMetadata};
 use tokio::sync::broadcast;
 
-use self::tables::{HEADS, Head, IDS, LOG, SNAPSHOTS, WORLD, remember_id};
+use self::tables::{HEADS, Head, IDS, LOG, SNAPSHOTS, WORLD, prolong, remember_id, remove_expired};
 use super::{
     Allowance, Append, Entry, MAX_LEAD, NEWS_BACKLOG, NewRoom, News, Position, Quota, READ_LIMIT, RoomId,
     Store, StoreError, Tick, VERSION, WATCH_SPAN, new_token,
@@ -146,18 +146,21 @@ impl Store for Embedded {
     }
 
     async fn create(&self, room: &RoomId, new: NewRoom<'_>) -> Result<(), StoreError> {
-        let NewRoom { snapshot, schedule, always_runs, room_limit, .. } = new;
+        let NewRoom { snapshot, schedule, always_runs, room_limit, lifetime, is_temporary } = new;
         let (room, snapshot) = (room.to_string(), snapshot.to_vec());
         self.with(move |state| {
-            let heads = state.database.begin_read()?.open_table(HEADS)?;
+            let transaction = state.database.begin_write()?;
+            remove_expired(&transaction)?;
+            let heads = transaction.open_table(HEADS)?;
             if heads.get(room.as_str())?.is_some() {
                 return Err(StoreError::Exists);
             }
             if heads.len()? >= room_limit.into() {
                 return Err(StoreError::TooManyRooms);
             }
-            let (start, transaction) =
-                (Position { sequence: 0, token: new_token() }, state.database.begin_write()?);
+            drop(heads);
+            prolong(&transaction, &room, lifetime.filter(|_| is_temporary))?;
+            let start = Position { sequence: 0, token: new_token() };
             let head = Head { last: start, snapshot: start, interval: schedule.micros(), always_runs };
             head.rebase(&transaction, &room, start, &snapshot)?;
             Ok(transaction.commit()?)
@@ -171,9 +174,16 @@ impl Store for Embedded {
     }
 
     async fn visit(&self, room: &RoomId) -> Result<Option<Duration>, StoreError> {
-        let visited = self.in_room(room, |_, _, _, timers| {
+        let visited = self.in_room(room, |database, room, _, timers| {
             timers.watched_until = Some(Instant::now() + WATCH_SPAN);
-            Ok(None)
+            let transaction = database.begin_write()?;
+            let lifetime = prolong(&transaction, room, None)?;
+            if lifetime.is_some() {
+                transaction.commit()?
+            } else {
+                transaction.abort()?
+            }
+            Ok(lifetime)
         });
         visited.await.inspect(|_| self.wake(room))
     }

@@ -1,6 +1,6 @@
 //! The layout of the file, and the changes to it.
 
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use redb::{ReadableTable, TableDefinition, WriteTransaction};
 
@@ -18,6 +18,8 @@ pub const LOG: TableDefinition<(&str, u64), (u64, &[u8])> = TableDefinition::new
 pub const IDS: TableDefinition<Id, (u64, u64)> = TableDefinition::new("ids");
 /// (the second since 1970 until which an id counts, the id)
 const EXPIRIES: TableDefinition<(u64, Id), ()> = TableDefinition::new("expiries");
+/// room → (its lifetime in milliseconds, the millisecond since 1970 at which that ends), if it is temporary
+const LIFETIMES: TableDefinition<&str, (u64, u64)> = TableDefinition::new("lifetimes");
 
 /// (room, player, the player's name for an edit)
 type Id<'a> = (&'a str, &'a str, &'a str);
@@ -95,6 +97,40 @@ impl Head {
         transaction.open_table(LOG)?.retain_in((room, 0)..=(room, position.sequence), |_, _| false)?;
         self.write(transaction, room)
     }
+}
+
+fn now_millis() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64
+}
+
+/// Starts a temporary room's lifetime anew, or gives a room its `first`. It gives the lifetime, if there is one.
+pub fn prolong(
+    transaction: &WriteTransaction,
+    room: &str,
+    first: Option<Duration>,
+) -> Result<Option<Duration>, StoreError> {
+    let mut lifetimes = transaction.open_table(LIFETIMES)?;
+    let lifetime = match lifetimes.get(room)?.map(|stored| stored.value()) {
+        Some((_, end)) if end < now_millis() => return Err(StoreError::NoSuchRoom),
+        Some((lifetime, _)) => lifetime,
+        None if let Some(first) = first => first.as_millis() as u64,
+        None => return Ok(None),
+    };
+    lifetimes.insert(room, (lifetime, now_millis() + lifetime))?;
+    Ok(Some(Duration::from_millis(lifetime)))
+}
+
+/// Removes the temporary rooms whose lifetime has ended.
+pub fn remove_expired(transaction: &WriteTransaction) -> Result<(), StoreError> {
+    let now = now_millis();
+    for expired in transaction.open_table(LIFETIMES)?.extract_if(.., |_, (_, end)| end < now)? {
+        let name = expired?.0;
+        let room = name.value();
+        transaction.open_table(HEADS)?.remove(room)?;
+        transaction.open_table(SNAPSHOTS)?.remove(room)?;
+        transaction.open_table(LOG)?.retain_in((room, 0)..=(room, u64::MAX), |_, _| false)?;
+    }
+    Ok(())
 }
 
 /// Remembers an edit's position, and forgets a few that are too old, so that no one edit has much to do.

@@ -1,9 +1,21 @@
 import { limits, type View } from "../protocol";
-import type { Area, Cell } from "./shapes";
+import {
+  type Area,
+  between,
+  type Cell,
+  nearestIn,
+  type Offset,
+  offsetFrom,
+  shifted,
+  sizeOf,
+  spelt,
+} from "./shapes";
 
-/** Within this of (0, 0), a number still holds a cell's fractions. */
-const REACH = 2 ** 44;
-const MIN_ZOOM = 2 ** -30;
+const REACH = between(
+  [-BigInt(limits.coordinate), -BigInt(limits.coordinate)],
+  [BigInt(limits.coordinate), BigInt(limits.coordinate)],
+);
+const MIN_ZOOM = 2 ** (2 - limits.viewShrink);
 const MAX_ZOOM = 96;
 /** From this many of the screen's own pixels on, a cell has a whole number of them, and so has sharp edges. */
 export const WHOLE_PIXELS = 5;
@@ -12,11 +24,15 @@ const TILE = 32;
 /** A place on the canvas, in CSS pixels from its top left corner. */
 export type Spot = [number, number];
 
-/** Which part of the grid the canvas shows. It is a value: each change gives a new one. */
+/**
+ * Which part of the grid the canvas shows. It is a value: each change gives a new one.
+ *
+ * Only `anchor` is absolute. A *place* is an offset from it, so what is on the screen is always in small numbers.
+ */
 export class Camera {
   constructor(
-    /** The place on the grid that is in the middle. */
-    readonly centre: Cell = [0, 0],
+    /** The cell in the middle. */
+    readonly anchor: Cell = [0n, 0n],
     /** The CSS pixels to a cell that were asked for. Small steps add up here, while `scale` is rounded. */
     readonly zoom: number = 16,
     /** The canvas, in CSS pixels. */
@@ -25,13 +41,24 @@ export class Camera {
     readonly density: number = 1,
     /** Each row of hexagons lies half a cell further left than the one above. */
     readonly isHexagonal = false,
+    /** The place in the very middle. */
+    readonly centre: Offset = [0, 0],
   ) {}
 
-  private with(
-    changes: Partial<Pick<Camera, "centre" | "zoom" | "size" | "density" | "isHexagonal">>,
+  with(
+    changes: Partial<Pick<Camera, "anchor" | "zoom" | "size" | "density" | "isHexagonal" | "centre">>,
   ): Camera {
-    const { centre, zoom, size, density, isHexagonal } = { ...this, ...changes };
-    return new Camera(centre, zoom, size, density, isHexagonal);
+    const { anchor, zoom, size, density, isHexagonal, centre } = { ...this, ...changes };
+    const whole: Offset = [Math.floor(centre[0]), Math.floor(centre[1])];
+    const rest: Offset = [centre[0] - whole[0], centre[1] - whole[1]];
+    return new Camera(
+      nearestIn(REACH, shifted(anchor, whole)),
+      clamp(zoom, MIN_ZOOM, MAX_ZOOM),
+      size,
+      density,
+      isHexagonal,
+      rest,
+    );
   }
 
   /** How far a row lies to the left of the one above, in cells. */
@@ -51,26 +78,35 @@ export class Camera {
     return pixels < WHOLE_PIXELS ? this.zoom : Math.floor(pixels) / this.density;
   }
 
-  placeAt([x, y]: Spot): Cell {
+  placeOf(cell: Cell): Offset {
+    return offsetFrom(this.anchor, cell);
+  }
+
+  placeAt([x, y]: Spot): Offset {
     const { centre, size } = this;
     const down = (y - size[1] / 2) / this.rowScale;
     return [centre[0] + (x - size[0] / 2) / this.scale + down * this.shear, centre[1] + down];
   }
 
   cellAt(spot: Spot): Cell {
-    const [x, y] = this.placeAt(spot);
-    const [column, row] = [Math.floor(x), Math.floor(y)];
-    if (!this.isHexagonal) return [column, row];
+    const [column, row] = this.placeAt(spot).map(Math.floor) as Offset;
     // A hexagon is what lies nearest to its middle.
-    const distance = (cell: Cell): number => {
-      const middle = this.spotOf([cell[0] + 0.5, cell[1] + 0.5]);
+    const distance = (place: Offset): number => {
+      const middle = this.spotOf([place[0] + 0.5, place[1] + 0.5]);
       return Math.hypot(middle[0] - spot[0], middle[1] - spot[1]);
     };
-    const near = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx): Cell => [column + dx, row + dy]));
-    return near.reduce((best, cell) => (distance(cell) < distance(best) ? cell : best));
+    const around = this.isHexagonal ? [-1, 0, 1] : [0];
+    const near = around.flatMap((dy) => around.map((dx): Offset => [column + dx, row + dy]));
+    return nearestIn(
+      REACH,
+      shifted(
+        this.anchor,
+        near.reduce((best, place) => (distance(place) < distance(best) ? place : best)),
+      ),
+    );
   }
 
-  spotOf([x, y]: Cell): Spot {
+  spotOf([x, y]: Offset): Spot {
     const { centre, size } = this;
     const down = y - centre[1];
     return [
@@ -79,59 +115,67 @@ export class Camera {
     ];
   }
 
-  resized(size: Spot, density: number): Camera {
-    return this.with({ size, density });
-  }
-
-  ofHexagons(isHexagonal: boolean): Camera {
-    return isHexagonal === this.isHexagonal ? this : this.with({ isHexagonal });
-  }
-
   /** With the grid dragged by this many pixels. */
   panned([dx, dy]: Spot): Camera {
-    const [x, y] = this.placeAt([this.size[0] / 2 - dx, this.size[1] / 2 - dy]);
-    return this.with({ centre: [clamp(x, -REACH, REACH), clamp(y, -REACH, REACH)] });
+    return this.with({ centre: this.placeAt([this.size[0] / 2 - dx, this.size[1] / 2 - dy]) });
   }
 
   /** What is at `pivot` stays there. */
   zoomed(factor: number, pivot: Spot = [this.size[0] / 2, this.size[1] / 2]): Camera {
-    const zoomed = this.with({ zoom: clamp(this.zoom * factor, MIN_ZOOM, MAX_ZOOM) });
+    const zoomed = this.with({ zoom: this.zoom * factor });
     const [x, y] = zoomed.spotOf(this.placeAt(pivot));
     return zoomed.panned([pivot[0] - x, pivot[1] - y]);
   }
 
-  /** Shows all of an area, clear of the lowest `covered` pixels. */
-  fitted({ left, top, width, height }: Area, covered: number): Camera {
+  /** Shows all of an area and at least `least` cells, clear of the lowest `covered` pixels. */
+  fitted(area: Area, covered: number, least: Offset = [0, 0]): Camera {
+    const [width, height] = sizeOf(area).map(Number) as Offset;
+    const [across, down] = [Math.max(width, least[0]), Math.max(height, least[1])];
     const margin = Math.min(32, this.size[0] / 40);
     const zoom = Math.min(
-      (this.size[0] - 2 * margin) / (width + height * this.shear),
-      (this.size[1] - covered - 2 * margin) / height,
+      (this.size[0] - 2 * margin) / (across + down * this.shear),
+      (this.size[1] - covered - 2 * margin) / down,
+      MAX_ZOOM / 2,
     );
-    const centre: Cell = [left + width / 2, top + height / 2];
-    return this.with({ centre, zoom: clamp(zoom, MIN_ZOOM, MAX_ZOOM / 2) }).panned([0, -covered / 2]);
+    return this.with({ anchor: [area.left, area.top], centre: [width / 2, height / 2], zoom }).panned([
+      0,
+      -covered / 2,
+    ]);
+  }
+
+  /** A share of the way to another camera. */
+  towards(goal: Camera, share: number): Camera {
+    const [[x, y], left] = [goal.placeOf(this.anchor), 1 - share];
+    const centre: Offset = [
+      goal.centre[0] * share + (x + this.centre[0]) * left,
+      goal.centre[1] * share + (y + this.centre[1]) * left,
+    ];
+    return this.with({ anchor: goal.anchor, centre, zoom: 1 / (share / goal.zoom + left / this.zoom) });
   }
 
   /** Moved no further than it takes to show a cell, clear of the lowest `covered` pixels. */
   revealing(cell: Cell, covered: number): Camera {
-    const [x, y] = this.spotOf(cell);
+    const [x, y] = this.spotOf(this.placeOf(cell));
     const [right, bottom] = [this.size[0] - this.scale, this.size[1] - covered - this.scale];
     return this.panned([clamp(x, 0, right) - x, clamp(y, 0, bottom) - y]);
   }
 
   /** What to ask the server for: whole tiles, and one more all round so that a short pan needs no new frame. */
   view(): View {
-    const [first, last] = [this.placeAt([0, 0]), this.placeAt(this.size)];
+    const [first, last] = [this.cellAt([0, 0]), this.cellAt(this.size)];
     for (
       let shrink = Math.max(0, Math.ceil(-Math.log2(this.scale * Math.min(this.density, 1.5))));
       ;
       shrink++
     ) {
-      const tile = TILE * 2 ** shrink;
-      const [left, top] = [Math.floor(first[0] / tile) - 1, Math.floor(first[1] / tile) - 1];
-      const width = (Math.ceil(last[0] / tile) + 1 - left) * TILE;
-      const height = (Math.ceil(last[1] / tile) + 1 - top) * TILE;
+      const bits = BigInt(shrink + Math.log2(TILE));
+      const corner = nearestIn(REACH, first.map((at) => ((at >> bits) - 1n) << bits) as Cell);
+      const [width, height] = [0, 1].map(
+        (axis) => Number((last[axis]! >> bits) + 2n - (corner[axis]! >> bits)) * TILE,
+      ) as Offset;
       if (Math.max(width, height) <= limits.viewSide && width * height <= limits.viewPixels) {
-        return { serial: 0, left: left * tile, top: top * tile, width, height, shrink };
+        const [left, top] = spelt(corner);
+        return { serial: 0, left, top, width, height, shrink };
       }
     }
   }

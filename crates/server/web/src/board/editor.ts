@@ -1,42 +1,52 @@
-import { sentence } from "../net/api";
 import type { Mark, Session } from "../net/session";
 import { limits } from "../protocol";
 import { Signal } from "../signal";
-import { Camera } from "./camera";
-import { areaOf, type Cell, centredOn, isOn, line, wrapped } from "./shapes";
+import {
+  type Area,
+  areaFrom,
+  type Cell,
+  composed,
+  isOn,
+  line,
+  type Offset,
+  oriented,
+  shifted,
+  UPRIGHT,
+  type Way,
+  wrapped,
+} from "./shapes";
+import type { Viewer } from "./viewer";
 
-export type Tool = "pencil" | "eraser" | "hand" | "stamp";
+export type Tool = "pencil" | "eraser" | "hand" | "stamp" | "select" | "guess";
 
-/** The least of an infinite board that is shown when it is fitted. */
-const LEAST_VIEW = { width: 48, height: 32 };
+/** Cells that are in the hand, from the catalogue or the clipboard. */
+export interface Stamp {
+  name: string;
+  /** From (0, 0). There are none if they are too many to show. */
+  cells: Offset[];
+  size: Offset;
+  /** How it has been turned since it was picked up. */
+  way: Way;
+  /** What the server pastes, and its rule, unless it is from the catalogue. */
+  source?: { file: File; rule: string };
+}
 
-/** What the player is doing on the board, whether by mouse, finger or keyboard. */
+/** What the player is drawing, whether by mouse, finger or keyboard. */
 export class Editor {
-  readonly camera = new Signal(new Camera());
   readonly tool = new Signal<Tool>("pencil");
-  readonly stamp = new Signal<{ name: string; cells: Cell[] } | null>(null);
+  readonly stamp = new Signal<Stamp | null>(null);
   /** The state that the pencil and the stamps give, unless the rule has fewer. */
   readonly chosenState = new Signal(1);
   /** The cell under the mouse or the keyboard's cursor. */
   readonly aim = new Signal<Cell | null>(null);
   /** The stroke that has not been sent. It goes as one edit, so that no generation sees half of it. */
   readonly stroke = new Signal<Mark | null>(null);
-  /** The pixels at the bottom of the canvas that the tools lie over. */
-  private covered = 0;
   private readonly inStroke = new Set<string>();
-  /** Until the player moves the camera, a new size of window fits the board again. */
-  private isFitted = true;
 
-  constructor(readonly session: Session) {
-    this.camera.subscribe(() => session.watch(this.camera.get().view()));
-    session.info.subscribe(() =>
-      this.camera.set(this.camera.get().ofHexagons(session.info.get()!.hexagonal)),
-    );
-    const unsubscribe = session.info.subscribe(() => {
-      unsubscribe();
-      this.fit();
-    });
-  }
+  constructor(
+    private readonly session: Session,
+    private readonly viewer: Viewer,
+  ) {}
 
   /** The highest state that the rule has. */
   get lastState(): number {
@@ -48,80 +58,56 @@ export class Editor {
     return Math.min(this.chosenState.get(), this.lastState);
   }
 
-  resize(width: number, height: number, covered: number): void {
-    this.covered = covered;
-    this.camera.set(this.camera.get().resized([width, height], devicePixelRatio));
-    if (this.isFitted) this.fit();
-  }
-
-  move(change: (camera: Camera) => Camera): void {
-    this.isFitted = false;
-    this.camera.set(change(this.camera.get()));
-  }
-
-  zoom(factor: number): void {
-    this.move((camera) => camera.zoomed(factor));
-  }
-
-  /** Shows the whole board or, of a vast one, all the live cells. */
-  readonly fit = (): void => {
-    const board = this.session.info.get()?.board;
-    if (!board) return;
-    this.isFitted = true;
-    const whole = areaOf(board);
-    if (Math.max(whole.width, whole.height) <= limits.viewSide) {
-      return this.camera.set(this.camera.get().fitted(whole, this.covered));
-    }
-    this.session.state().then(
-      ({ bounds }) => {
-        const [left, top] = [Number(bounds?.left ?? 0), Number(bounds?.top ?? 0)];
-        const [right, bottom] = [Number(bounds?.right ?? 0) + 1, Number(bounds?.bottom ?? 0) + 1];
-        const width = Math.max(LEAST_VIEW.width, (right - left) * 1.1);
-        const height = Math.max(LEAST_VIEW.height, (bottom - top) * 1.1);
-        const area = { left: (left + right - width) / 2, top: (top + bottom - height) / 2, width, height };
-        if (this.isFitted) this.camera.set(this.camera.get().fitted(area, this.covered));
-      },
-      (error) => this.session.say(sentence(error)),
-    );
-  };
-
   /** Moves the keyboard's cursor, which starts in the middle. */
-  step(dx: number, dy: number): Cell {
-    const [camera, board, from] = [this.camera.get(), this.session.info.get()?.board, this.aim.get()];
-    const middle = camera.cellAt([camera.size[0] / 2, (camera.size[1] - this.covered) / 2]);
-    const next: Cell = from ? [from[0] + dx, from[1] + dy] : middle;
+  step(by: Offset): Cell {
+    const [board, from] = [this.session.info.get()?.board, this.aim.get()];
+    const next = from ? shifted(from, by) : this.viewer.middle;
     const cell = from && board && isOn(board, from) && !isOn(board, next) ? from : next;
     this.aim.set(cell);
-    this.camera.set(camera.revealing(cell, this.covered));
+    this.viewer.reveal(cell);
     return cell;
   }
 
-  reshapeStamp(change: (cells: Cell[]) => Cell[]): void {
+  pickUp(stamp: Omit<Stamp, "way">): void {
+    this.stamp.set({ ...stamp, way: UPRIGHT });
+    this.tool.set("stamp");
+    this.aim.set(this.aim.get() ?? this.viewer.middle);
+  }
+
+  turnStamp(way: Way): void {
     const stamp = this.stamp.get();
-    if (stamp && this.tool.get() === "stamp") this.stamp.set({ ...stamp, cells: change(stamp.cells) });
+    if (stamp)
+      this.stamp.set({ ...stamp, ...oriented(stamp.cells, stamp.size, way), way: composed(stamp.way, way) });
   }
 
   /** Where the stamp would land now, and whether all of it is on the board. */
-  preview(): { cells: Cell[]; fits: boolean } | null {
+  preview(): { cells: Cell[]; area: Area; fits: boolean } | null {
     const [stamp, aim, info] = [this.stamp.get(), this.aim.get(), this.session.info.get()];
     if (!stamp || !aim || !info || this.tool.get() !== "stamp") return null;
-    const cells = centredOn(stamp.cells, aim).map((cell) => wrapped(info, cell));
-    return { cells, fits: cells.every((cell) => isOn(info.board, cell)) };
+    const corner = shifted(aim, [-Math.floor(stamp.size[0] / 2), -Math.floor(stamp.size[1] / 2)]);
+    const area = areaFrom(corner, shifted([0n, 0n], stamp.size));
+    const cells = stamp.cells.map((cell) =>
+      stamp.source ? shifted(corner, cell) : wrapped(info, shifted(corner, cell)),
+    );
+    const outermost: Cell[] = stamp.source ? [corner, [area.right, area.bottom]] : cells;
+    return { cells, area, fits: outermost.every((cell) => isOn(info.board, cell)) };
   }
 
   placeStamp(): void {
-    const preview = this.preview();
-    if (!preview || !this.mayDraw()) return;
-    if (preview.fits) this.session.draw(preview.cells, this.pen);
-    else this.session.say("The stamp does not fit on the board there.");
+    const [preview, stamp] = [this.preview(), this.stamp.get()];
+    if (!preview || !stamp || !this.session.mayEdit()) return;
+    if (!preview.fits) return this.session.say("The stamp does not fit on the board there.");
+    if (!stamp.source) return this.session.draw(preview.cells, this.pen);
+    this.session.paste(stamp.source.file, [preview.area.left, preview.area.top], stamp.way, preview.cells);
   }
 
   /** Starts a stroke or adds to it. A pencil that starts on a cell in its own state erases. Says whether it could. */
   begin(cell: Cell): boolean {
     if (!this.stroke.get()) {
-      if (!this.mayDraw()) return false;
+      if (!this.session.mayEdit(this.viewer.camera.get().scale < 0.5 ? "Zoom in to draw." : null))
+        return false;
       this.inStroke.clear();
-      const draws = this.tool.get() === "pencil" && this.seenState(cell) !== this.pen;
+      const draws = this.tool.get() === "pencil" && this.session.seenState(cell) !== this.pen;
       this.stroke.set({ cells: [], state: draws ? this.pen : 0 });
     }
     this.extend(cell, cell);
@@ -130,7 +116,7 @@ export class Editor {
 
   extend(from: Cell, to: Cell): void {
     const [stroke, board] = [this.stroke.get(), this.session.info.get()?.board];
-    if (!stroke || !board) return;
+    if (!stroke || !board || this.viewer.camera.get().scale < 0.5) return;
     const added = line(from, to).filter((cell) => isOn(board, cell) && !this.inStroke.has(cell.join()));
     if (stroke.cells.length + added.length > limits.editCells) {
       return this.session.say("That is as long as one stroke can be.");
@@ -143,19 +129,5 @@ export class Editor {
     const stroke = this.stroke.get();
     this.stroke.set(null);
     if (stroke && stroke.cells.length > 0) this.session.draw(stroke.cells, stroke.state);
-  }
-
-  private mayDraw(): boolean {
-    const isTooFar = this.camera.get().scale < 0.5;
-    const obstacle = this.session.obstacle ?? (isTooFar ? "Zoom in to draw." : null);
-    if (obstacle) this.session.say(obstacle);
-    return obstacle === null;
-  }
-
-  private seenState([x, y]: Cell): number {
-    const mark = this.session.marks
-      .get()
-      .findLast(({ cells }) => cells.some((it) => it[0] === x && it[1] === y));
-    return mark?.state ?? this.session.frame.get()?.stateAt(x, y) ?? 0;
   }
 }

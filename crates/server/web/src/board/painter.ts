@@ -2,12 +2,13 @@
 // pattern over that. So a picture costs the same however many cells are in it.
 
 import type { Frame } from "../net/frame";
-import type { Board, CellState, Cursor } from "../protocol";
+import type { CellState, Cursor } from "../protocol";
 import { type Theme, theme } from "../theme";
+import type { Workbench } from "../workbench";
 import { clamp, type Spot, WHOLE_PIXELS } from "./camera";
-import type { Editor } from "./editor";
 import { hexagonMesh, tracedHexagon } from "./hexagons";
-import { areaOf, type Cell } from "./shapes";
+import { paintBox, paintLesson } from "./overlays";
+import { type Area, areaOf, type Cell, type Offset } from "./shapes";
 
 /** `ink` is for cells without a colour, as 0xBBGGRR. */
 interface Palette {
@@ -38,26 +39,18 @@ export class Painter {
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
-    private readonly editor: Editor,
+    private readonly bench: Workbench,
   ) {
     this.context = canvas.getContext("2d")!;
   }
 
   /** Draws once in each animation frame in which something has changed. Gives the function that stops that. */
   start(): () => void {
-    const { session, camera, aim, stroke, stamp, tool, chosenState } = this.editor;
+    const { session, viewer, editor, selector, teacher } = this.bench;
     const sources = [
-      camera,
-      aim,
-      stroke,
-      stamp,
-      tool,
-      chosenState,
-      theme,
-      session.info,
-      session.frame,
-      session.marks,
-      session.cursors,
+      ...[theme, viewer.camera, session.info, session.frame, session.marks, session.cursors],
+      ...[editor.aim, editor.stroke, editor.stamp, editor.tool, editor.chosenState],
+      ...[selector.area, selector.destination, teacher.lesson, teacher.quiz],
     ];
     let request = 0;
     const schedule = (): void => {
@@ -75,7 +68,7 @@ export class Painter {
   }
 
   private get states(): CellState[] {
-    return this.editor.session.info.get()?.states ?? [];
+    return this.bench.session.info.get()?.states ?? [];
   }
 
   /** A rule with more states brings the ground that its colours are chosen for. */
@@ -90,20 +83,20 @@ export class Painter {
 
   /** The screen's pixels to a cell. */
   private get side(): number {
-    const { scale, density } = this.editor.camera.get();
+    const { scale, density } = this.bench.viewer.camera.get();
     return scale * density < WHOLE_PIXELS ? scale * density : Math.round(scale * density);
   }
 
   /** The screen's pixels from one row to the next. */
   private get rowSide(): number {
-    const { rowScale, density } = this.editor.camera.get();
+    const { rowScale, density } = this.bench.viewer.camera.get();
     return this.side < WHOLE_PIXELS ? rowScale * density : Math.round(rowScale * density);
   }
 
   /** In the screen's pixels. All is measured from one cell, so that all is rounded alike. */
-  private pixelOf([x, y]: Cell): Spot {
-    const camera = this.editor.camera.get();
-    const first = camera.placeAt([0, 0]).map(Math.floor) as Cell;
+  private pixelOf([x, y]: Offset): Spot {
+    const camera = this.bench.viewer.camera.get();
+    const first = camera.placeAt([0, 0]).map(Math.floor) as Offset;
     const [left, top] = camera.spotOf(first).map((at) => Math.round(at * camera.density));
     return [
       left! + (x - first[0] - (y - first[1]) * camera.shear) * this.side,
@@ -111,23 +104,27 @@ export class Painter {
     ];
   }
 
-  private middleOf([x, y]: Cell): Spot {
+  private placeOf(cell: Cell): Offset {
+    return this.bench.viewer.camera.get().placeOf(cell);
+  }
+
+  private middleOf([x, y]: Offset): Spot {
     return this.pixelOf([x + 0.5, y + 0.5]);
   }
 
-  /** The board, with a margin of this many pixels. It is cut off a little way out, where a canvas loses precision. */
-  private outline(board: Board, margin: number): Path2D {
-    const [camera, area, path] = [this.editor.camera.get(), areaOf(board), new Path2D()];
+  /** A box, with a margin of this many pixels. It is cut off a little way out, where a canvas loses precision. */
+  private outline(area: Area, margin: number): Path2D {
+    const [camera, path] = [this.bench.viewer.camera.get(), new Path2D()];
     const beyond = 99 + 2 * camera.scale;
     const [first, last] = [
       camera.placeAt([-beyond, -beyond]),
       camera.placeAt([camera.size[0] + beyond, camera.size[1] + beyond]),
     ];
-    const near = (x: number, y: number): Spot =>
+    const near = ([x, y]: Offset): Spot =>
       this.pixelOf([clamp(x, first[0], last[0]), clamp(y, first[1], last[1])]);
     const [[left, top], [right, bottom]] = [
-      near(area.left, area.top),
-      near(area.left + area.width, area.top + area.height),
+      near(this.placeOf([area.left, area.top])),
+      near(this.placeOf([area.right + 1n, area.bottom + 1n])),
     ];
     const slant = (camera.shear * this.side) / this.rowSide;
     const shape = new Path2D();
@@ -143,18 +140,18 @@ export class Painter {
   }
 
   private paint(): void {
-    const { canvas, context, editor } = this;
-    const { session } = editor;
-    const [{ size, density }, board] = [editor.camera.get(), session.info.get()?.board];
+    const { canvas, context } = this;
+    const { session, viewer, editor, selector, teacher } = this.bench;
+    const [{ size, density }, board] = [viewer.camera.get(), session.info.get()?.board];
     const [width, height] = [Math.round(size[0] * density), Math.round(size[1] * density)];
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     context.reset();
     if (!board) return;
 
-    const hasHexagons = editor.camera.get().isHexagonal && this.side >= WHOLE_PIXELS;
-    const shown = this.outline(board, 0);
+    const hasHexagons = viewer.camera.get().isHexagonal && this.side >= WHOLE_PIXELS;
+    const shown = this.outline(areaOf(board), 0);
     this.paintEdge(
-      this.outline(board, 5 * density + (hasHexagons ? this.side / 4 : 0)),
+      this.outline(areaOf(board), 5 * density + (hasHexagons ? this.side / 4 : 0)),
       board.edges !== "dead",
       density,
     );
@@ -175,11 +172,27 @@ export class Painter {
     if (preview) this.paintCells(preview.cells, preview.fits ? colour(editor.pen) : DOES_NOT_FIT, 0.45);
     if (this.side >= WHOLE_PIXELS) {
       context.fillStyle = this.gapPattern();
-      context.fill(hasHexagons ? this.outline(board, this.side / 4) : shown);
+      context.fill(hasHexagons ? this.outline(areaOf(board), this.side / 4) : shown);
     }
+    const moved = selector.destination.get();
+    const hollow = preview?.cells.length === 0 ? preview.area : null;
+    if (moved && frame) this.paintMoved(frame, selector.area.get()!, moved);
+    for (const area of [selector.area.get(), moved, hollow])
+      if (area) paintBox(context, this.outline(area, 0), density);
+    paintLesson(context, teacher, (cell) => this.middleOf(this.placeOf(cell)), this.side, this.palette.aim);
     if (!preview && editor.tool.get() !== "hand") this.paintAim(density);
     for (const cursor of session.cursors.get())
       if (cursor.player.id !== me?.id) this.paintCursor(cursor, density);
+  }
+
+  /** The cells of `from`, faintly, where they would land. */
+  private paintMoved(frame: Frame, from: Area, to: Area): void {
+    const { context } = this;
+    context.save();
+    context.clip(this.outline(to, 0));
+    context.globalAlpha = 0.55;
+    this.paintFrame(frame, [frame.corner[0] + to.left - from.left, frame.corner[1] + to.top - from.top]);
+    context.restore();
   }
 
   /** An edge that cells pass through is dashed. */
@@ -196,7 +209,7 @@ export class Painter {
     context.setLineDash([]);
   }
 
-  private paintFrame(frame: Frame): void {
+  private paintFrame(frame: Frame, corner = frame.corner): void {
     if (this.imageOf?.[0] !== frame || this.imageOf[1] !== theme.get() || this.imageOf[2] !== this.states) {
       const [width, height] = frame.extent();
       if (this.pixels.width !== width || this.pixels.height !== height) {
@@ -212,23 +225,28 @@ export class Painter {
       this.image.getContext("2d")!.putImageData(this.pixels, 0, 0);
       this.imageOf = [frame, theme.get(), this.states];
     }
-    const [{ context, image }, cells, { shear }] = [this, 2 ** frame.header.shrink, this.editor.camera.get()];
+    const [{ context, image }, cells, { shear }] = [
+      this,
+      2 ** frame.header.shrink,
+      this.bench.viewer.camera.get(),
+    ];
     const [side, rowSide] = [this.side * cells, this.rowSide * cells];
     context.imageSmoothingEnabled = side < 2;
-    if (shear > 0 && this.side >= WHOLE_PIXELS && cells === 1) return this.paintHexagons(frame);
-    context.setTransform(side, 0, -shear * side, rowSide, ...this.pixelOf([frame.left, frame.top]));
+    if (shear > 0 && this.side >= WHOLE_PIXELS && cells === 1)
+      return this.paintHexagons(this.placeOf(corner));
+    context.setTransform(side, 0, -shear * side, rowSide, ...this.pixelOf(this.placeOf(corner)));
     context.drawImage(image, 0, 0);
     context.resetTransform();
   }
 
   /** Hexagons reach into the rows above and below, so an image of squares will not do. */
-  private paintHexagons(frame: Frame): void {
+  private paintHexagons(corner: Offset): void {
     const { context, image, side, rowSide } = this;
     const pixels = new Uint32Array(this.pixels.data.buffer);
     let path = new Path2D();
     let ink = 0;
     for (let y = 0; y < image.height; y++) {
-      const [left, middle] = this.middleOf([frame.left, frame.top + y]);
+      const [left, middle] = this.middleOf([corner[0], corner[1] + y]);
       if (middle < -side || middle > this.canvas.height + side) continue;
       for (
         let x = Math.max(0, Math.floor(-left / side));
@@ -251,9 +269,9 @@ export class Painter {
   /** A cell's shape. */
   private traced(path: Path2D, cell: Cell, rounding: number): Path2D {
     const side = Math.max(this.side, 1);
-    if (this.editor.camera.get().isHexagonal)
-      tracedHexagon(path, this.middleOf(cell), side, Math.max(this.rowSide, 1));
-    else path.roundRect(...this.pixelOf(cell), side, side, rounding);
+    if (this.bench.viewer.camera.get().isHexagonal)
+      tracedHexagon(path, this.middleOf(this.placeOf(cell)), side, Math.max(this.rowSide, 1));
+    else path.roundRect(...this.pixelOf(this.placeOf(cell)), side, side, rounding);
     return path;
   }
 
@@ -267,8 +285,8 @@ export class Painter {
   /** One cell's square, with a rounded hole where the cell shows through. */
   private gapPattern(): CanvasPattern {
     const { side } = this;
-    const camera = this.editor.camera.get();
-    const first = camera.placeAt([0, 0]).map(Math.floor) as Cell;
+    const camera = this.bench.viewer.camera.get();
+    const first = camera.placeAt([0, 0]).map(Math.floor) as Offset;
     const key = `${side} ${this.palette.gap} ${camera.isHexagonal}`;
     if (this.gaps?.key !== key && camera.isHexagonal) {
       this.gaps = {
@@ -297,15 +315,15 @@ export class Painter {
   }
 
   private paintAim(density: number): void {
-    const [{ context, side }, aim] = [this, this.editor.aim.get()];
+    const [{ context, side }, aim] = [this, this.bench.editor.aim.get()];
     if (!aim) return;
     Object.assign(context, { strokeStyle: this.palette.aim, lineWidth: 1.5 * density });
     context.stroke(this.traced(new Path2D(), aim, side / 4));
   }
 
-  private paintCursor({ player, at }: Cursor, density: number): void {
-    const { context } = this;
-    context.setTransform(density, 0, 0, density, ...this.pixelOf(at));
+  private paintCursor({ player, at, from }: Cursor, density: number): void {
+    const [{ context }, [x, y]] = [this, this.placeOf([BigInt(from[0]), BigInt(from[1])])];
+    context.setTransform(density, 0, 0, density, ...this.pixelOf([x + at[0], y + at[1]]));
     Object.assign(context, {
       fillStyle: player.colour,
       strokeStyle: this.palette.gap,

@@ -1,17 +1,18 @@
 // The mouse, fingers and the wheel on the canvas.
 
+import type { Workbench } from "../workbench";
 import type { Spot } from "./camera";
-import type { Editor } from "./editor";
-import type { Cell } from "./shapes";
+import type { Cell, Offset } from "./shapes";
 
 const CURSOR_GAP_MS = 80;
 
 /** Listens until `signal` is aborted. */
-export function followPointers(canvas: HTMLCanvasElement, editor: Editor, signal: AbortSignal): void {
+export function followPointers(canvas: HTMLCanvasElement, bench: Workbench, signal: AbortSignal): void {
+  const { session, viewer, editor, selector, teacher } = bench;
   const pressed = new Map<number, Spot>();
-  let gesture: "draw" | "stamp" | "pan" | null = null;
-  const point = throttled((at: Cell | null) => editor.session.point(at));
-  const cellAt = (spot: Spot): Cell => editor.camera.get().cellAt(spot);
+  let gesture: "draw" | "stamp" | "guess" | "select" | "pan" | null = null;
+  const point = throttled(([from, at]: [Cell, Offset | null]) => session.point(from, at));
+  const cellAt = (spot: Spot): Cell => viewer.camera.get().cellAt(spot);
   const on = <K extends keyof HTMLElementEventMap>(
     name: K,
     handle: (event: HTMLElementEventMap[K]) => void,
@@ -22,7 +23,7 @@ export function followPointers(canvas: HTMLCanvasElement, editor: Editor, signal
   };
   const aimAt = (spot: Spot | null): void => {
     editor.aim.set(spot && cellAt(spot));
-    point(spot && editor.camera.get().placeAt(spot));
+    point([viewer.camera.get().anchor, spot && viewer.camera.get().placeAt(spot)]);
   };
 
   on("pointerdown", (event) => {
@@ -34,10 +35,12 @@ export function followPointers(canvas: HTMLCanvasElement, editor: Editor, signal
       // The first finger of a pinch was not meant to draw.
       editor.stroke.set(null);
       editor.aim.set(null);
+      selector.cancel();
       gesture = "pan";
     } else if (event.button !== 0 || tool === "hand") gesture = "pan";
-    else if (tool === "stamp") gesture = "stamp";
-    else gesture = editor.begin(cellAt(spot)) ? "draw" : "pan";
+    else if (tool === "pencil" || tool === "eraser") gesture = editor.begin(cellAt(spot)) ? "draw" : "pan";
+    else gesture = tool;
+    if (gesture === "select") selector.begin(cellAt(spot));
   });
 
   on("pointermove", (event) => {
@@ -47,19 +50,23 @@ export function followPointers(canvas: HTMLCanvasElement, editor: Editor, signal
     const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
     pressed.set(event.pointerId, to);
     if (gesture === "draw") editor.extend(cellAt(from), cellAt(to));
+    if (gesture === "select") selector.drag(cellAt(to));
     if (gesture !== "pan") return;
     const apart = (spot: Spot): number =>
       other ? Math.hypot(spot[0] - other[0], spot[1] - other[1]) || 1 : 1;
     const [dx, dy] = [(to[0] - from[0]) / pressed.size, (to[1] - from[1]) / pressed.size];
     const middle: Spot = other ? [(to[0] + other[0]) / 2, (to[1] + other[1]) / 2] : to;
-    editor.move((camera) => camera.panned([dx, dy]).zoomed(apart(to) / apart(from), middle));
+    viewer.move((camera) => camera.panned([dx, dy]).zoomed(apart(to) / apart(from), middle));
   });
 
   const release = (event: PointerEvent): void => {
     if (!pressed.delete(event.pointerId) || pressed.size > 0) return;
     if (event.type === "pointercancel") editor.stroke.set(null);
     else if (gesture === "stamp") editor.placeStamp();
+    else if (gesture === "guess") teacher.guess(cellAt(spotOf(event)));
+    else if (gesture === "select") selector.finish();
     else if (gesture === "draw" && !event.shiftKey) editor.finish();
+    selector.cancel();
     gesture = null;
   };
   on("pointerup", release);
@@ -67,11 +74,14 @@ export function followPointers(canvas: HTMLCanvasElement, editor: Editor, signal
   on("pointerleave", () => aimAt(null));
   on("contextmenu", (event) => event.preventDefault());
   on("wheel", (event) => {
+    // Inside another page, the wheel is for scrolling that.
+    if (session.isEmbedded && !event.ctrlKey) return;
     event.preventDefault();
     // A pinch on a trackpad comes as small steps with Ctrl, and some mice count in lines.
     const pixels = event.deltaY * (event.deltaMode === event.DOM_DELTA_PIXEL ? 1 : 30);
     const speed = event.ctrlKey && Math.abs(pixels) < 50 ? 0.01 : 0.002;
-    editor.move((camera) => camera.zoomed(Math.exp(-pixels * speed), spotOf(event)));
+    const pivot = spotOf(event);
+    viewer.glide((camera) => camera.zoomed(Math.exp(-pixels * speed), pivot));
   });
   addEventListener("keyup", (event) => event.key === "Shift" && gesture === null && editor.finish(), {
     signal,

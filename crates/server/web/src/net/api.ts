@@ -24,23 +24,35 @@ export class Refusal extends Error {
   }
 }
 
-/** A GET or, with a body, a POST. It throws only a `Refusal`. */
-export async function request<T>(path: string, body?: object, token?: string): Promise<T> {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const post = body && { method: "POST", headers, body: body instanceof File ? body : JSON.stringify(body) };
-  let response: Response, answer: unknown;
+/** A GET or, with a body or files, a POST. It throws only a `Refusal`. */
+export async function fetched(path: string, body?: object | File[], token?: string): Promise<Blob> {
+  const form = new FormData();
+  if (Array.isArray(body)) body.forEach((file: File) => form.append("file", file));
+  const post = body && {
+    method: "POST",
+    headers: token ? { Authorization: `Bearer ${token}` } : undefined,
+    body: Array.isArray(body) ? form : JSON.stringify(body),
+  };
+  let problem: Problem;
   try {
-    response = await fetch(`/api/${path}`, { ...post, signal: AbortSignal.timeout(30_000) });
-    answer = await response.json();
+    const response = await fetch(`/api/${path}`, { ...post, signal: AbortSignal.timeout(30_000) });
+    if (response.ok) return await response.blob();
+    problem = (await response.json()) as Problem;
   } catch {
     throw Refusal.unreachable();
   }
-  if (!response.ok) throw Refusal.of(answer as Problem);
-  return answer as T;
+  throw Refusal.of(problem);
+}
+
+/** The same, for an answer in JSON. */
+export async function request<T>(path: string, body?: object | File[], token?: string): Promise<T> {
+  return JSON.parse(await (await fetched(path, body, token)).text()) as T;
 }
 
 /** An error's message as a sentence. */
 export function sentence(error: unknown): string {
   const text = error instanceof Error ? error.message : String(error);
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  // A file's name keeps its letter case.
+  const start = /^[^;]*?:\d+:/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
+  return /[.?]$/.test(start) ? start : `${start}.`;
 }

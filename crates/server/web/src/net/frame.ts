@@ -1,5 +1,6 @@
 // The server's `protocol/frame.rs` has the layout.
 
+import { type Cell, offsetFrom } from "../board/shapes";
 import type { FrameHeader } from "../protocol";
 
 const SIDE = 32;
@@ -18,8 +19,8 @@ export interface Tile {
 /** The cells of one view at one moment. */
 export class Frame {
   readonly header: FrameHeader;
-  readonly left: number;
-  readonly top: number;
+  /** The first cell of its first tile. */
+  readonly corner: Cell;
   readonly arrived = performance.now();
   private readonly bytes: Uint8Array;
   private readonly firstTile: number;
@@ -29,8 +30,7 @@ export class Frame {
     this.bytes = new Uint8Array(data);
     this.firstTile = 4 + new DataView(this.bytes.buffer).getUint32(0, true);
     this.header = JSON.parse(new TextDecoder().decode(this.bytes.subarray(4, this.firstTile))) as FrameHeader;
-    this.left = Number(this.header.left);
-    this.top = Number(this.header.top);
+    this.corner = [BigInt(this.header.left), BigInt(this.header.top)];
   }
 
   /** They are read only when asked for, since a newer frame may come before this one is shown. */
@@ -39,8 +39,8 @@ export class Frame {
   }
 
   /** 0 too where the frame does not show single cells. */
-  stateAt(x: number, y: number): number {
-    const [column, row] = [x - this.left, y - this.top];
+  stateAt(cell: Cell): number {
+    const [column, row] = offsetFrom(this.corner, cell);
     const tile = this.tiles.find((it) => it.x === column - (column % SIDE) && it.y === row - (row % SIDE));
     const fromHere = (tile?.rows[row % SIDE] ?? 0) >>> (column % SIDE);
     if (!tile || this.header.shrink > 0 || (fromHere & 1) === 0) return 0;

@@ -1,70 +1,60 @@
-import { type ReactElement, useEffect, useRef, useState } from "react";
+import { type ReactElement, useEffect } from "react";
 
-import type { Editor } from "../board/editor";
-import { handleKey, type Panel } from "../board/keys";
-import { Painter } from "../board/painter";
-import { followPointers } from "../board/pointers";
-import type { Session } from "../net/session";
+import { acceptPatterns } from "../board/exchange";
+import { COMMANDS } from "../commands";
 import { useSignal } from "../signal";
+import type { Workbench } from "../workbench";
+import { Panel } from "./bench/Panel";
+import { Board } from "./Board";
 import { Dock } from "./Dock";
+import { Copied, Download, Open } from "./Files";
+import { Identify, Trace } from "./Findings";
 import { Header } from "./Header";
 import { Help } from "./Help";
-import { Messages } from "./Messages";
 import { NewRoom } from "./NewRoom";
 import { People } from "./People";
 import { RoomSettings } from "./RoomSettings";
 import { Share } from "./Share";
 import { Stamps } from "./Stamps";
 
-export function App({ session, editor }: { session: Session; editor: Editor }): ReactElement {
-  const [panel, open] = useState<Panel | null>(null);
-  const canvas = useRef<HTMLCanvasElement>(null);
-  const dock = useRef<HTMLDivElement>(null);
-  const info = useSignal(session.info);
-  const tool = useSignal(editor.tool);
-  const aim = useSignal(editor.aim);
+const ALL_COMMANDS = Object.values(COMMANDS);
 
+export function App({ bench }: { bench: Workbench }): ReactElement {
+  const { session } = bench;
+  const [dialog, info, tab] = [useSignal(bench.dialog), useSignal(session.info), useSignal(bench.tab)];
   useEffect(() => {
-    const [board, tools, ending] = [canvas.current!, dock.current!, new AbortController()];
-    const stopPainting = new Painter(board, editor).start();
-    const sizes = new ResizeObserver(() => {
-      const { width, height } = board.getBoundingClientRect();
-      editor.resize(width, height, tools.offsetHeight);
-    });
-    [board, tools].forEach((element) => sizes.observe(element));
-    followPointers(board, editor, ending.signal);
-    addEventListener("keydown", (event) => handleKey(event, editor, open), { signal: ending.signal });
-    return () => {
-      stopPainting();
-      sizes.disconnect();
-      ending.abort();
-    };
-  }, [editor]);
+    const ending = new AbortController();
+    acceptPatterns(bench, ending.signal);
+    return () => ending.abort();
+  }, [bench]);
 
-  const close = (): void => open(null);
+  const close = (): void => bench.dialog.set(null);
   return (
     <>
       <title>{info?.title ? `${info.title} · lifeloom` : "lifeloom"}</title>
-      <Header session={session} open={open} />
-      <main>
-        <canvas
-          ref={canvas}
-          className={tool}
-          tabIndex={0}
-          role="application"
-          aria-label="The board. Arrow keys move the cursor, Enter draws, and ? lists all keys."
-        />
-        {aim && <span className="place">{aim.join(", ")}</span>}
-        <Messages session={session} />
-        <Dock ref={dock} editor={editor} open={open} />
-      </main>
-      {panel === "help" && <Help rule={info?.rule.split(":")[0]} close={close} />}
-      {panel === "stamps" && <Stamps editor={editor} close={close} chosen={() => canvas.current?.focus()} />}
-      {panel === "people" && <People session={session} close={close} />}
-      {info && panel === "share" && <Share info={info} close={close} />}
-      {info && panel === "settings" && <RoomSettings session={session} info={info} close={close} />}
-      {panel === "new room" && <NewRoom session={session} source={null} close={close} />}
-      {info && panel === "fork" && <NewRoom session={session} source={info} close={close} />}
+      <Header bench={bench} />
+      <div className="work">
+        <Board
+          bench={bench}
+          commands={ALL_COMMANDS}
+          label="The board. Arrow keys move the cursor, Enter draws, and ? lists all keys."
+        >
+          <Dock bench={bench} />
+        </Board>
+        {tab && info && <Panel bench={bench} tab={tab} info={info} />}
+      </div>
+      {dialog === "help" && <Help rule={info?.rule.split(":")[0]} close={close} />}
+      {dialog === "stamps" && <Stamps editor={bench.editor} close={close} />}
+      {dialog === "people" && <People session={session} close={close} />}
+      {dialog === "open" && <Open bench={bench} close={close} />}
+      {dialog === "copied" && <Copied bench={bench} close={close} />}
+      {dialog === "identify" && <Identify bench={bench} close={close} />}
+      {dialog === "trace" && <Trace bench={bench} close={close} />}
+      {dialog === "new room" && <NewRoom session={session} source={null} close={close} />}
+      {info && dialog === "download" && <Download bench={bench} info={info} close={close} />}
+      {info && dialog === "share" && <Share bench={bench} info={info} close={close} />}
+      {info && dialog === "settings" && <RoomSettings session={session} info={info} close={close} />}
+      {info && dialog === "fork" && <NewRoom session={session} source={info} close={close} />}
     </>
   );
 }

@@ -1,12 +1,13 @@
-import { CircleHelp, GitFork, Link, Moon, Plus, Sun, Users } from "lucide-react";
+import { Moon, Sun } from "lucide-react";
 import { type ReactElement, useEffect, useRef } from "react";
 
-import type { Panel } from "../board/keys";
 import glider from "../glider.svg";
 import type { Session } from "../net/session";
 import { useSignal } from "../signal";
-import { switchTheme, theme } from "../theme";
-import { IconButton, Swatch } from "./parts";
+import { theme } from "../theme";
+import type { Workbench } from "../workbench";
+import { CommandButton } from "./buttons";
+import { Swatch } from "./parts";
 import { boardName, expiry, grouped, roomName } from "./words";
 
 const CONNECTIONS = {
@@ -17,7 +18,8 @@ const CONNECTIONS = {
   stalled: "Stalled",
 };
 
-export function Header({ session, open }: { session: Session; open: (panel: Panel) => void }): ReactElement {
+export function Header({ bench }: { bench: Workbench }): ReactElement {
+  const { session } = bench;
   const info = useSignal(session.info);
   const people = useSignal(session.people);
   const me = useSignal(session.identity.guest)?.player;
@@ -38,7 +40,7 @@ export function Header({ session, open }: { session: Session; open: (panel: Pane
       </div>
       <Figures session={session} />
       <nav aria-label="Room">
-        <IconButton icon={Users} label={`People: ${people.count} here`} onClick={() => open("people")}>
+        <CommandButton bench={bench} name="people" label={`People: ${people.count} here`}>
           <span className="count">{grouped(people.count)}</span>
           {me && (
             <span className="me">
@@ -46,18 +48,19 @@ export function Header({ session, open }: { session: Session; open: (panel: Pane
               <bdi>{me.name}</bdi>
             </span>
           )}
-        </IconButton>
-        <IconButton icon={Link} label="Share" disabled={!info} onClick={() => open("share")} />
-        <IconButton icon={GitFork} label="Fork this room" disabled={!info} onClick={() => open("fork")} />
-        <IconButton
+        </CommandButton>
+        <CommandButton bench={bench} name="share" disabled={!info} />
+        <CommandButton bench={bench} name="fork" disabled={!info} />
+        <CommandButton
+          bench={bench}
+          name="theme"
           icon={isDark ? Sun : Moon}
           label={isDark ? "Light theme" : "Dark theme"}
-          onClick={switchTheme}
         />
-        <IconButton icon={CircleHelp} label="Help" shortcut="?" onClick={() => open("help")} />
-        <IconButton icon={Plus} label="New room" className="primary" onClick={() => open("new room")}>
+        <CommandButton bench={bench} name="help" />
+        <CommandButton bench={bench} name="newRoom" className="primary">
           <span className="wordy">New room</span>
-        </IconButton>
+        </CommandButton>
       </nav>
     </header>
   );

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 
-import { SHORTCUTS } from "../board/keys";
+import { type Command, GROUPS, shownKey } from "../commands";
 import { Dialog } from "./parts";
 
 export function Help({ rule, close }: { rule: string | undefined; close: () => void }): ReactElement {
@@ -23,16 +23,24 @@ export function Help({ rule, close }: { rule: string | undefined; close: () => v
         holding Shift joins several into one. Zoom with the wheel or a pinch, and pan with the right button or
         two fingers.
       </p>
-      <dl className="keys">
-        {SHORTCUTS.map(({ keys, label, does }) => (
-          <div key={does}>
-            <dt>
-              <kbd>{label ?? keys[0]}</kbd>
-            </dt>
-            <dd>{does}</dd>
-          </div>
-        ))}
-      </dl>
+      <p>
+        Drop a pattern file on the board to open it, or paste its text. The workbench (W) has everything else.
+      </p>
+      {Object.entries(GROUPS).map(([group, commands]) => (
+        <section key={group}>
+          <h3>{group}</h3>
+          <dl className="keys">
+            {Object.values<Command>(commands).map((command) => (
+              <div key={command.label}>
+                <dt>
+                  <kbd>{shownKey(command)}</kbd>
+                </dt>
+                <dd>{command.label}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      ))}
     </Dialog>
   );
 }

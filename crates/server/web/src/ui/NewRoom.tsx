@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from "react";
 
-import { request } from "../net/api";
+import { enter, makeRoom, openFiles } from "../net/rooms";
 import type { Session } from "../net/session";
-import { limits, type NewRoom as Request, type RoomInfo, type RoomState } from "../protocol";
+import { limits, type NewRoom as Request, type RoomInfo } from "../protocol";
 import { recentRooms } from "../recent";
 import { Dialog, Form, RuleField, SpeedField } from "./parts";
 import { roomName } from "./words";
@@ -27,7 +27,7 @@ interface Props {
 
 export function NewRoom({ session, source, close }: Props): ReactElement {
   const [edges, setEdges] = useState(source ? (source.rule.split(":")[1]?.[0] ?? "") : "T");
-  const [file, setFile] = useState<File | undefined>();
+  const [files, setFiles] = useState<File[]>([]);
   const submit = async (field: (name: string) => string): Promise<void> => {
     const size = { K: "W*,H", S: "W" }[edges] ?? "W,H";
     const chosen = edges && `:${edges}${size.replace("W", field("width")).replace("H", field("height"))}`;
@@ -45,15 +45,8 @@ export function NewRoom({ session, source, close }: Props): ReactElement {
       fork: source?.id,
       soup: field("soup") ? SOUP_SHARE : undefined,
     };
-    const { token } = await session.identity.renew();
-    // A file has its own rule and board.
-    const query = new URLSearchParams({
-      title: room.title ?? file?.name.slice(0, limits.nameCharacters) ?? "",
-      speed: field("speed"),
-      paused: `${room.paused}`,
-    });
-    const made = await request<RoomState>(file ? `files?${query}` : "rooms", file ?? room, token);
-    location.assign(`/rooms/${made.id}`);
+    if (files.length > 0) await openFiles(session.identity, files, room);
+    else enter(await makeRoom(session.identity, room));
   };
   const side = (label: string, cells: number): ReactElement => (
     <label>
@@ -108,10 +101,10 @@ export function NewRoom({ session, source, close }: Props): ReactElement {
         {!source && (
           <label>
             Or open a pattern file, with its own rule and board
-            <input type="file" onChange={(event) => setFile(event.target.files?.[0])} />
+            <input type="file" multiple onChange={(event) => setFiles([...(event.target.files ?? [])])} />
           </label>
         )}
-        {!source && !file && (
+        {!source && files.length === 0 && (
           <label className="check">
             <input type="checkbox" name="soup" /> Start with random cells
           </label>

@@ -2,9 +2,7 @@ import { type ReactElement, useState } from "react";
 
 import type { Session } from "../net/session";
 import type { RoomInfo } from "../protocol";
-import { useSignal } from "../signal";
 import { Dialog, Form, RuleField, SpeedField } from "./parts";
-import { grouped } from "./words";
 
 interface Props {
   session: Session;
@@ -30,7 +28,6 @@ export function RoomSettings({ session, info, close }: Props): ReactElement {
           <button>Change</button>
         </div>
       </Form>
-      <Rewind session={session} />
       <label className="check">
         <input
           key={String(info.view_only)}
@@ -44,21 +41,5 @@ export function RoomSettings({ session, info, close }: Props): ReactElement {
         {isSure ? "Press again to clear it for everyone" : "Clear the board"}
       </button>
     </Dialog>
-  );
-}
-
-function Rewind({ session }: { session: Session }): ReactElement {
-  const { earliest = "0", generation = "0" } = useSignal(session.frame)?.header ?? {};
-  return (
-    <Form submit={(field) => session.attempt({ action: "rewind", generation: field("generation") })}>
-      <div className="row">
-        <label>
-          Go back to a generation from {grouped(earliest)} to {grouped(generation)}
-          <input name="generation" type="number" min={0} required />
-        </label>
-        <button>Rewind</button>
-      </div>
-      <p className="hint">This pauses the room, and takes back all that was drawn since.</p>
-    </Form>
   );
 }

@@ -29,14 +29,7 @@ export function IconButton({
 }: IconButtonProps): ReactElement {
   const title = shortcut ? `${label} (${shortcut})` : label;
   return (
-    <button
-      type="button"
-      className="quiet"
-      aria-label={label}
-      aria-keyshortcuts={shortcut}
-      title={title}
-      {...rest}
-    >
+    <button type="button" className="quiet" aria-label={label} title={title} {...rest}>
       <Icon size={19} aria-hidden />
       {children}
     </button>
@@ -70,7 +63,9 @@ export function Dialog({ title, close, wide, children }: DialogProps): ReactElem
         <h2 id={heading}>{title}</h2>
         <IconButton icon={X} label="Close" onClick={() => dialog.current?.close()} />
       </header>
-      <div className="content">{children}</div>
+      <div className="content" tabIndex={0}>
+        {children}
+      </div>
     </dialog>
   );
 }
@@ -90,7 +85,7 @@ export function Form({ submit, children }: FormProps): ReactElement {
       onSubmit={(event) => {
         event.preventDefault();
         if (isBusy) return;
-        const data = new FormData(event.currentTarget);
+        const data = new FormData(event.currentTarget, event.nativeEvent.submitter);
         setBusy(true);
         submit((name) => ((data.get(name) as string | null) ?? "").trim())
           .then(() => null, sentence)
@@ -100,13 +95,24 @@ export function Form({ submit, children }: FormProps): ReactElement {
       }}
     >
       {children}
-      {error && (
-        <p className="error" role="alert">
-          {error}
-        </p>
-      )}
+      <Problem text={error} />
     </form>
   );
+}
+
+export function Problem({ text }: { text?: string | null }): ReactNode {
+  return (
+    text && (
+      <p className="error" role="alert">
+        {text}
+      </p>
+    )
+  );
+}
+
+/** For when a dialog has put something in the player's hand. It waits for the dialog to go. */
+export function focusBoard(): void {
+  requestAnimationFrame(() => document.querySelector("canvas")?.focus());
 }
 
 export function Swatch({ colour }: { colour: string }): ReactElement {

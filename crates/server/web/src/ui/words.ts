@@ -1,6 +1,6 @@
 import type { Board, Edges, RoomInfo } from "../protocol";
 
-export function grouped(count: string | number): string {
+export function grouped(count: string | number | bigint): string {
   return BigInt(count).toLocaleString("en");
 }
 
@@ -23,5 +23,6 @@ export function roomName({ id, title }: Pick<RoomInfo, "id" | "title">): string 
 
 /** When a room expires, unless it is kept for ever. */
 export function expiry({ lifetime_seconds: seconds }: RoomInfo): string | null {
-  return seconds === null ? null : `kept ${Math.round(seconds / 86_400)} days after its last visit`;
+  const days = Math.round((seconds ?? 0) / 86_400);
+  return seconds === null ? null : `kept ${days === 1 ? "a day" : `${days} days`} after its last visit`;
 }

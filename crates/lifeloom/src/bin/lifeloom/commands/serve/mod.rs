@@ -5,23 +5,33 @@ mod world;
 
 use std::io::{self, IsTerminal, Write};
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::sync::Arc;
 
 use clap::{Args, value_parser};
-use lifeloom::Memory;
+use lifeloom::{Document, Memory};
 use lifeloom_server::limits::BOARD_SIDE;
+use lifeloom_server::store::RoomId;
 use lifeloom_server::{Config, Server, StartError, Tokens, clock};
 use tokio::net::TcpListener;
 
 use self::world::{RedisOptions, WorldOptions};
 use crate::failure::Failure;
+use crate::input::Input;
 use crate::rule_options::Folders;
 use crate::values;
 
+const LOCAL_HOST: &str = "127.0.0.1";
+
 #[derive(Args)]
 pub struct Serve {
+    /// A pattern to open in a new room: a file, a name from the catalogue, an apgcode, or RLE text
+    input: Option<String>,
+    /// Open it in the browser, as its owner
+    #[arg(long)]
+    open: bool,
     /// The address to listen on; 0.0.0.0 lets other machines in
-    #[arg(long, default_value = "127.0.0.1")]
+    #[arg(long, default_value = LOCAL_HOST)]
     host: String,
     /// The port to listen on
     #[arg(long, env = "PORT", default_value_t = 5000)]
@@ -65,21 +75,31 @@ struct Limits {
     /// The same for all rooms together [default: 256M]
     #[arg(long, env = "ALL_ROOMS_MEMORY", value_name = "SIZE", value_parser = values::memory)]
     all_rooms_memory: Option<Memory>,
-    /// The percentage of a core that one room can take
-    #[arg(long, env = "ROOM_CPU", value_name = "PERCENT", default_value_t = Config::default().room_cpu, value_parser = value_parser!(u32).range(1..=100))]
-    room_cpu: u32,
+    /// The percentage of a core that one room can take [default: 40]
+    #[arg(long, env = "ROOM_CPU", value_name = "PERCENT", value_parser = value_parser!(u32).range(1..=100))]
+    room_cpu: Option<u32>,
 }
 
 impl Serve {
     pub fn execute(self) -> Result<(), Failure> {
         let config = self.config()?;
+        let load =
+            |input: &String| Input::named(input, self.folders.clone()).load(Memory::new(config.room_memory));
+        let document = self.input.as_ref().map(load).transpose()?;
         process::run(async |stop| {
             let listener = TcpListener::bind((self.host.as_str(), self.port)).await.map_err(|error| {
                 let problem = format!("cannot listen on {}:{}: {error}", self.host, self.port);
                 Failure::new(problem, "choose another --port or --host")
             })?;
             let server = Server::new(config, self.world.store().await?).await?;
-            self.announce(listener.local_addr()?, server.tokens())?;
+            let room = match document.zip(self.input.as_deref()) {
+                Some(((Document { universe, notes }, _), input)) => {
+                    let file = Path::new(input).file_name().unwrap_or_default().to_string_lossy();
+                    Some(server.open(universe, notes.name.as_deref().unwrap_or(&file)).await?)
+                }
+                None => None,
+            };
+            self.announce(listener.local_addr()?, server.tokens(), room)?;
             server.serve(listener, stop).await;
             Ok(())
         })
@@ -88,6 +108,18 @@ impl Serve {
     fn config(&self) -> Result<Config, Failure> {
         let (Limits { max_guests, max_sockets, max_rooms, room_cpu, .. }, usual) =
             (self.limits, Config::default());
+        // Whoever opens a file for this machine alone shares it with no stranger.
+        let is_private = self.input.is_some() && self.host == LOCAL_HOST && self.proxies == 0;
+        let own_memory = crate::engine_options::free_memory() / 16;
+        let usual = match is_private {
+            true => Config {
+                room_memory: own_memory.max(usual.room_memory),
+                memory: (4 * own_memory).max(usual.memory),
+                room_cpu: 100,
+                ..usual
+            },
+            false => usual,
+        };
         Ok(Config {
             rule_folders: self.folders.beside(None),
             prefix: self.world.redis.prefix.clone(),
@@ -101,23 +133,35 @@ impl Serve {
             max_rooms,
             room_memory: self.limits.room_memory.map_or(usual.room_memory, Memory::bytes),
             memory: self.limits.all_rooms_memory.map_or(usual.memory, Memory::bytes),
-            room_cpu,
+            room_cpu: room_cpu.unwrap_or(usual.room_cpu),
         })
     }
 
-    /// The owner's link is a key, so it goes only to a person at a terminal.
-    fn announce(&self, address: SocketAddr, tokens: &Tokens) -> io::Result<()> {
+    /// The owner's link is a key, so it goes only to a person at a terminal, or to the browser that was asked for.
+    fn announce(&self, address: SocketAddr, tokens: &Tokens, opened: Option<RoomId>) -> io::Result<()> {
         tracing::info!(%address, store = self.world.description(), clock = !self.no_clock, "listening");
-        let mut output = io::stdout();
+        let host = if address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address.ip() };
+        let (origin, mut output) =
+            (format!("http://{}", SocketAddr::new(host, address.port())), io::stdout());
+        let link = tokens.owner_link(&origin, opened.as_ref().unwrap_or(&RoomId::main()));
         if output.is_terminal() {
-            let host = if address.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { address.ip() };
-            let origin = format!("http://{}", SocketAddr::new(host, address.port()));
-            writeln!(output, "\nPlay at {origin}/ and stop with Ctrl-C.")?;
+            writeln!(
+                output,
+                "\nPlay at {} and stop with Ctrl-C.",
+                link.split('#').next().unwrap_or(&origin)
+            )?;
             writeln!(
                 output,
                 "To pause, rewind or clear the board, open this link within a day, and keep it to yourself:"
             )?;
-            writeln!(output, "{}\n", tokens.owner_link(&origin))?;
+            writeln!(output, "{link}\n")?;
+        } else if let Some(room) = opened {
+            writeln!(output, "{origin}/rooms/{room}")?;
+        }
+        if self.open
+            && let Err(cause) = open::that_detached(&link)
+        {
+            tracing::warn!(%cause, "cannot start a browser; open the link yourself");
         }
         Ok(())
     }
@@ -153,6 +197,9 @@ pub struct OwnerLink {
     /// Where players reach the server
     #[arg(default_value = "http://127.0.0.1:5000")]
     url: String,
+    /// The room to own
+    #[arg(long, value_name = "ID", default_value = "main")]
+    room: RoomId,
     #[command(flatten)]
     world: WorldOptions,
 }
@@ -160,7 +207,7 @@ pub struct OwnerLink {
 impl OwnerLink {
     pub fn execute(self) -> Result<(), Failure> {
         process::run(async |_| {
-            Ok(writeln!(io::stdout(), "{}", self.world.tokens().await?.owner_link(&self.url))?)
+            Ok(writeln!(io::stdout(), "{}", self.world.tokens().await?.owner_link(&self.url, &self.room))?)
         })
     }
 }
