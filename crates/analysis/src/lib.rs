@@ -1,7 +1,8 @@
 //! What a pattern does: [`Trace`] follows a small one step by step, [`identify`] says what kind of thing it
-//! is, and the [`catalogue`] has the classics by name.
+//! is, [`census`] counts what soups leave, and the [`catalogue`] has the classics by name.
 
 pub mod catalogue;
+pub mod census;
 mod evolution;
 mod identify;
 mod record;

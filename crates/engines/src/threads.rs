@@ -19,6 +19,11 @@ impl Threads {
         Self { wanted: Some(count), pool: Arc::default() }
     }
 
+    /// The most that there are.
+    pub fn count(&self) -> usize {
+        self.wanted.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+
     /// Runs `work` with the number of threads that it may spread over through rayon: 1 unless `large`.
     pub(crate) fn share<R: Send>(&self, large: bool, work: impl FnOnce(usize) -> R + Send) -> R {
         match large.then(|| self.pool.get_or_init(|| self.start())) {
@@ -29,7 +34,7 @@ impl Threads {
 
     /// Where the system has no threads to give, the caller's own does the work.
     fn start(&self) -> Option<ThreadPool> {
-        let count = self.wanted.or_else(|| std::thread::available_parallelism().ok())?.get();
+        let count = self.count();
         (count > 1).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok())?
     }
 }

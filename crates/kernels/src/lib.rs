@@ -7,6 +7,7 @@
 //!   for rules that do not just count.
 //! - [`Strip`], [`Chunk`] and [`Leaf`] are the layouts of cells that a circuit runs over: large and in cache
 //!   for the dense engine, small and in registers for tiles and for HashLife.
+//! - A [`Meadow`] is a plane of fixed size, for running small soups one after another.
 //! - A [`Sheet`] runs rules of more states over any layout, with `states` or `tree`.
 //! - [`RangeKernel`] stands apart. It runs the rules that see further than the next cell.
 //!
@@ -17,6 +18,7 @@ mod circuit;
 mod gates;
 mod instruction_set;
 mod map;
+mod meadow;
 mod ranges;
 mod sheet;
 mod square;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 
 pub use instruction_set::InstructionSet;
 use lifeloom_core::{Background, Binary, Lattice, Neighbourhood, Rule};
+pub use meadow::Meadow;
 pub use ranges::{Field, RangeKernel, Seen};
 pub use sheet::Sheet;
 pub use square::{Leaf, to_block, to_leaf};

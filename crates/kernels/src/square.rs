@@ -108,7 +108,7 @@ impl Layout for Squares {
     }
 }
 
-type Square<S> = [u64x8<S>; 8];
+pub(crate) type Square<S> = [u64x8<S>; 8];
 
 #[inline(always)]
 fn get<S: Simd>(simd: S, lines: &[Line; 8]) -> Square<S> {
@@ -138,7 +138,7 @@ fn load<S: Simd>(simd: S, [nw, ne, sw, se]: [&Leaf; 4]) -> Square<S> {
 }
 
 #[inline(always)]
-fn step<S: Simd>(circuit: &impl Circuit, mut square: Square<S>) -> Square<S> {
+pub(crate) fn step<S: Simd>(circuit: &impl Circuit, mut square: Square<S>) -> Square<S> {
     #[inline(always)]
     fn sum<S: Simd>(cells: u64x8<S>) -> Row<u64x8<S>> {
         Row::sum(cells << 1, cells, cells >> 1)

@@ -16,7 +16,7 @@ mod save;
 
 pub use lifeloom_analysis::{
     Growth, Identity, Limit, Motion, Object, RecordError, Settled, Step, Tally, Trace, TraceError, Unknown,
-    catalogue, identify, is_taken_apart,
+    catalogue, census, identify, is_taken_apart,
 };
 pub use lifeloom_core::*;
 pub use lifeloom_engines::{InstructionSet, Method, Settings, Threads};

@@ -8,7 +8,6 @@ use num_integer::Integer;
 
 use super::clusters::clusters;
 use super::object::{Cycle, Laboratory};
-use super::parts::parts;
 use super::rhythm::STRIDE;
 use super::{Settled, Tally, may_move};
 
@@ -126,12 +125,7 @@ impl Ash {
         }
         let mut counts: HashMap<String, u64> = HashMap::default();
         for (cycle, copies) in distinct.into_values() {
-            let parts = parts(cycle, laboratory.rule());
-            let alone = parts
-                .iter()
-                .map(|part| Ok(laboratory.alone(part, cycle.motion.period)?.map(|part| part.apgcode())));
-            let codes = alone.collect::<Result<Option<Vec<_>>, EngineError>>()?;
-            for code in codes.unwrap_or_else(|| vec![cycle.apgcode()]) {
+            for code in laboratory.codes(cycle)? {
                 *counts.entry(code).or_default() += copies;
             }
         }
@@ -147,7 +141,7 @@ impl Ash {
 }
 
 /// Whether a box that moves at `velocity` touches a box that stands still, now or later.
-fn will_meet(moving: Rect, velocity: (f64, f64), still: Rect) -> bool {
+pub(crate) fn will_meet(moving: Rect, velocity: (f64, f64), still: Rect) -> bool {
     // The times at which the two overlap along one axis.
     let overlap = |speed: f64, enters: i64, leaves: i64| match (enters as f64 / speed, leaves as f64 / speed)
     {

@@ -26,15 +26,18 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use lifeloom_core::{
-    Background, BigInt, BigUint, Edges, EngineError, Lattice, Point, Rule, Shape, Topology, Universe, Watcher,
+    Background, BigInt, BigUint, Edges, EngineError, Lattice, Law, Point, Rule, Shape, Topology, Universe,
+    Watcher,
 };
 use lifeloom_engines::Settings;
 
 use self::ash::Ash;
+pub(crate) use self::ash::will_meet;
 pub use self::growth::Growth;
 pub use self::motion::Motion;
 use self::object::Laboratory;
 pub use self::object::Object;
+pub(crate) use self::object::name_in_life;
 use self::rhythm::{Rhythm, STRIDE};
 use crate::evolution::{Evolution, without_marks};
 
@@ -97,6 +100,8 @@ pub struct Limit {
     pub generations: u64,
     /// The longest period that is looked for by leaping ahead.
     pub period: u64,
+    /// Or past this many cells, where a pattern is taken apart.
+    pub population: u64,
     /// Or after this long.
     pub time: Duration,
 }
@@ -104,14 +109,19 @@ pub struct Limit {
 impl Limit {
     /// After this many generations, however long they take.
     pub const fn generations(generations: u64) -> Self {
-        Self { generations, period: generations, time: Duration::MAX }
+        Self { generations, period: generations, population: u64::MAX, time: Duration::MAX }
     }
 }
 
 /// A million generations and periods up to a billion, or ten seconds.
 impl Default for Limit {
     fn default() -> Self {
-        Self { generations: 1_000_000, period: 1_000_000_000, time: Duration::from_secs(10) }
+        Self {
+            generations: 1_000_000,
+            period: 1_000_000_000,
+            population: u64::MAX,
+            time: Duration::from_secs(10),
+        }
     }
 }
 
@@ -136,7 +146,7 @@ pub fn is_taken_apart(universe: &Universe) -> bool {
     has_objects(&without_marks(universe).law().rule)
 }
 
-fn has_objects(rule: &Rule) -> bool {
+pub(crate) fn has_objects(rule: &Rule) -> bool {
     rule.states() == 2
         && rule.range() == 1
         && rule.background() != Background::Strobing
@@ -176,6 +186,30 @@ pub fn identify(
     }
 }
 
+/// The apgcodes of the objects in some cells, if those repeat within `longest` generations.
+pub(crate) fn objects_in(shape: &Shape, longest: u64, law: &Law, settings: &Settings) -> Option<Vec<String>> {
+    let (start, mut never) =
+        (Universe::default().under(law.clone()).ok()?, |_: &BigUint| ControlFlow::Continue(()));
+    let mut laboratory = Laboratory::new(&start, settings, &mut never);
+    let cycle = laboratory.alone(shape, longest).ok()??;
+    laboratory.codes(&cycle).ok()
+}
+
+/// Like [`identify`], but what repeats from the start has settled, and is taken apart too.
+pub(crate) fn ending(
+    universe: &Universe,
+    limit: Limit,
+    settings: &Settings,
+    watcher: &mut Watcher,
+) -> Result<Identity, EngineError> {
+    let identity = identify(universe, limit, settings, watcher)?;
+    let Identity::Periodic(Object { motion, .. }) = identity else { return Ok(identity) };
+    let shape = universe.pattern().shape_from(&Point::default()).ok_or(EngineError::TooFarApart)?;
+    let mut laboratory = Laboratory::new(universe, settings, watcher);
+    let Some(ash) = Ash::of(&shape, 0, motion.period, &mut laboratory)? else { return Ok(identity) };
+    ash.settled(0, &mut laboratory).map(Identity::Settled)
+}
+
 /// Runs the laboratory's pattern until it is known or `limit` is reached, and keeps `reached` up to date.
 fn follow(
     laboratory: &mut Laboratory,
@@ -192,7 +226,7 @@ fn follow(
         let (age, population) = (evolution.age(), evolution.population());
         rhythm.push(population);
         *reached = Unknown { generations: age, population };
-        let is_last = age >= limit.generations;
+        let is_last = age >= limit.generations || population > limit.population;
 
         if population <= MAX_POPULATION {
             let repeats = |earlier: &Shape| -> Result<bool, EngineError> {
@@ -209,6 +243,7 @@ fn follow(
             // Each search goes four times as far as the last.
             if let Some(first) = &first
                 && board == Topology::INFINITE
+                && limit.period > 0
                 && age >= FIRST_LONG_SEARCH
                 && (age / STRIDE).is_power_of_two()
                 && let Some(motion) =

@@ -172,25 +172,20 @@ impl<'a, 'w> Laboratory<'a, 'w> {
         Ok(cycle)
     }
 
+    /// The apgcode of each part of a cycle that would run the same apart.
+    pub fn codes(&mut self, cycle: &Cycle) -> Result<Vec<String>, EngineError> {
+        let parts = super::parts::parts(cycle, self.rule());
+        let alone = parts
+            .iter()
+            .filter(|_| parts.len() > 1)
+            .map(|part| Ok(self.alone(part, cycle.motion.period)?.map(|part| part.apgcode())));
+        let codes = alone.collect::<Result<Option<Vec<_>>, EngineError>>()?;
+        Ok(codes.filter(|codes| !codes.is_empty()).unwrap_or_else(|| vec![cycle.apgcode()]))
+    }
+
     /// The name of the object with this code.
     pub fn name(&self, apgcode: &str) -> Option<&'static str> {
-        static NAMES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
-            let periodic = catalogue::entries()
-                .iter()
-                .filter(|entry| ["still life", "oscillator", "spaceship"].contains(&entry.kind));
-            let code = |entry: &catalogue::Entry| {
-                let cycle = Cycle::find(
-                    &entry.shape(),
-                    &Law::default(),
-                    entry.generations,
-                    &Settings::default(),
-                    &mut |_| ControlFlow::Continue(()),
-                );
-                Some((cycle.ok()??.apgcode(), entry.name))
-            };
-            periodic.filter_map(code).collect()
-        });
-        (*self.rule() == Rule::LIFE).then(|| NAMES.get(apgcode).copied())?
+        (*self.rule() == Rule::LIFE).then(|| name_in_life(apgcode))?
     }
 
     /// The whole pattern, with its measures if its phases are few enough.
@@ -232,4 +227,25 @@ impl<'a, 'w> Laboratory<'a, 'w> {
             apgcode,
         }))
     }
+}
+
+/// What the catalogue calls the object with this code.
+pub(crate) fn name_in_life(apgcode: &str) -> Option<&'static str> {
+    static NAMES: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
+        let periodic = catalogue::entries()
+            .iter()
+            .filter(|entry| ["still life", "oscillator", "spaceship"].contains(&entry.kind));
+        let code = |entry: &catalogue::Entry| {
+            let cycle = Cycle::find(
+                &entry.shape(),
+                &Law::default(),
+                entry.generations,
+                &Settings::default(),
+                &mut |_| ControlFlow::Continue(()),
+            );
+            Some((cycle.ok()??.apgcode(), entry.name))
+        };
+        periodic.filter_map(code).collect()
+    });
+    NAMES.get(apgcode).copied()
 }

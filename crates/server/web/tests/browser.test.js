@@ -2,44 +2,10 @@
 
 import { execFileSync } from "node:child_process";
 import { createServer } from "vite";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 
-import { launch, Visitor } from "./browsers";
-import { binary, freePort, startNginx, startRedis, startServer, stopAll, until } from "./servers";
-
-let browser, visitors;
-beforeEach(async () => {
-  [browser, visitors] = [await launch(), []];
-});
-afterEach(async () => {
-  await browser.close();
-  await stopAll();
-  expect(visitors.flatMap((visitor) => visitor.faults)).toEqual([]);
-});
-
-async function visitor(url, options) {
-  visitors.push(await Visitor.of(browser, options));
-  await visitors.at(-1).visit(url);
-  return visitors.at(-1);
-}
-
-async function rleOf(server, room) {
-  const text = await (await fetch(`${server.url}/api/rooms/${room}/pattern`)).text();
-  return text.trim().split("\n").at(-1);
-}
-
-/** Makes a paused room through the dialog, and gives its id. */
-async function makeRoom(player, board, rule = "Life") {
-  await player.press("New room");
-  await player.page.getByLabel("Rule", { exact: true }).fill(rule);
-  await player.page.getByLabel("Title").fill("Ours");
-  await player.page.getByRole("combobox", { name: "Board" }).selectOption(board);
-  await player.page.getByLabel("Start paused").check();
-  await player.press("Create");
-  await player.shows("h1", "Ours");
-  await player.shows("#tick", "Paused");
-  return player.page.url().split("/").at(-1);
-}
+import { binary, freePort, startNginx, startRedis, startServer, until } from "./servers";
+import { browser, makeRoom, rleOf, visitor } from "./visits";
 
 test("two browsers on two instances behind nginx, one by long polling, see each other through failures", async () => {
   const redis = await startRedis();

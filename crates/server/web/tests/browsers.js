@@ -55,8 +55,8 @@ export class Visitor {
       await this.page.evaluate(() => new Promise(requestAnimationFrame));
       return (await this.page.locator(".place").textContent()).split(", ").map(Number);
     };
-    const [first, last] = [await cellAt(100, 200), await cellAt(1180, 200)];
-    const side = 1080 / (last[0] - first[0]);
+    const [first, last] = [await cellAt(100, 200), await cellAt(900, 200)];
+    const side = 800 / (last[0] - first[0]);
     let spot = [100 + (x - first[0]) * side, 200 + (y - first[1]) * side];
     await until(async () => {
       const [low, high] = [
@@ -92,6 +92,24 @@ export class Visitor {
         `#${Buffer.from(await this.page.locator("canvas").evaluate(read, spot)).toString("hex")}` ===
         `${colour}ff`,
     );
+  }
+
+  /** Drops files on the page. Each is a name and its text or bytes. */
+  async drop(...files) {
+    const encoded = files.map(([name, content]) => [name, Buffer.from(content).toString("base64")]);
+    const dataTransfer = await this.page.evaluateHandle((files) => {
+      const data = new DataTransfer();
+      for (const [name, text] of files)
+        data.items.add(new File([Uint8Array.from(atob(text), (mark) => mark.charCodeAt(0))], name));
+      return data;
+    }, encoded);
+    const dropped = performance.now();
+    await this.page.dispatchEvent("canvas", "drop", { dataTransfer });
+    return dropped;
+  }
+
+  get room() {
+    return new URL(this.page.url()).pathname.split("/").at(-1);
   }
 
   player() {

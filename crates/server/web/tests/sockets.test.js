@@ -58,7 +58,7 @@ function pixelsOf(frame) {
   const [image, side, pixels] = [new Uint32Array(width * height), 2 ** frame.header.shrink, {}];
   frame.paint(image, width, 0);
   image.forEach((pixel, at) => {
-    const place = `${frame.left + (at % width) * side},${frame.top + Math.floor(at / width) * side}`;
+    const place = `${Number(frame.corner[0]) + (at % width) * side},${Number(frame.corner[1]) + Math.floor(at / width) * side}`;
     if (pixel) pixels[place] = `#${Buffer.from(image.buffer, 4 * at, 4).toString("hex")}`;
   });
   return pixels;
@@ -192,7 +192,7 @@ test("people and cursors cross instances, and one who is shut out has to leave",
   bob.socket.emit("cursor", { at: [1.5, -2] });
   await until(() => ada.heard.people?.count === 2 && ada.heard.cursors?.length === 1);
   expect(ada.heard.people.players).toEqual([ada.player, bob.player]);
-  expect(ada.heard.cursors).toEqual([{ player: bob.player, at: [1.5, -2] }]);
+  expect(ada.heard.cursors).toEqual([{ player: bob.player, from: ["0", "0"], at: [1.5, -2] }]);
 
   await ada.ask("act", { id: 1, action: "shut_out", player: bob.player });
   await until(() => !bob.socket.connected && ada.heard.people.count === 1 && ada.heard.cursors.length === 0);

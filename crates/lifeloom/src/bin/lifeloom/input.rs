@@ -148,6 +148,12 @@ fn not_a_file<'a>(path: &'a Path, error: &io::Error) -> Result<Opened<'a>, Failu
     if text.contains('$') || text.trim_end().ends_with('!') {
         return Ok(Opened::Stream("RLE text".into(), Box::new(text.as_bytes())));
     }
+    if let Some(soup) = lifeloom::census::sample_soup(text) {
+        return Ok(Opened::Cells(
+            soup.at_origin().pattern(),
+            Notes { name: Some(text.into()), ..Notes::default() },
+        ));
+    }
     // Whoever writes a dot or a slash means a file.
     let name = Some(text).filter(|text| !text.contains(['.', '/', '\\']));
     if let Some(code) = name.filter(|name| apgcode::is_apgcode(name)) {

@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "server")]
 use crate::commands::serve;
-use crate::commands::{identify, patterns, play, rule, run, trace};
+use crate::commands::{census, identify, patterns, play, rule, run, trace};
 
 /// Conway's Game of Life, fast. Without a command, it plays.
 #[derive(Parser)]
@@ -44,6 +44,8 @@ enum Command {
     Trace(trace::Follow),
     /// Say what a pattern is: still life, oscillator, spaceship, gun, puffer, or one that dies or settles
     Identify(identify::Identify),
+    /// Run random soups until they settle, and count the objects that they leave
+    Census(census::Survey),
     /// Explain a rule
     Rule(rule::Explain),
     /// List or search the catalogue of classic patterns
@@ -69,6 +71,7 @@ fn main() -> ExitCode {
         Command::Run(command) => command.execute(),
         Command::Trace(command) => command.execute(),
         Command::Identify(command) => command.execute(),
+        Command::Census(command) => command.execute(),
         Command::Rule(command) => command.execute(),
         Command::Patterns(command) => command.execute(),
         #[cfg(feature = "server")]

@@ -5,7 +5,7 @@ import type { Cell } from "./shapes";
 import { changes, type Teacher } from "./teacher";
 
 const BORN = "#0a7d43";
-const DIES = "#c4281c";
+const DIES = "#4a0d0d";
 const GUESSED = "#5b3fd0";
 /** The pixels that a cell needs for a counter, and for a number. */
 const COUNTER_SIDE = 4;

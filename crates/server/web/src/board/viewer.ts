@@ -5,8 +5,8 @@ import { prefersStillness } from "../theme";
 import { Camera, type Spot } from "./camera";
 import { type Area, areaOf, areaOfBounds, between, type Cell, type Offset, sizeOf } from "./shapes";
 
-/** The least of an infinite board that is shown when it is fitted. */
-const LEAST_VIEW: Offset = [48, 32];
+/** A few cells on an infinite board are fitted no larger than this many pixels each. */
+const LARGEST_FITTED_CELL = 24;
 /** A glide covers two thirds of what is left of it in this long. */
 const GLIDE_MS = 45;
 const FOLLOW_GAP_MS = 120;
@@ -96,7 +96,12 @@ export class Viewer {
     };
     if (!board) return;
     if (sizeOf(areaOf(board)).every((side) => side <= limits.viewSide)) return show(areaOf(board));
-    this.liveArea().then((area) => show(area, withMargin(area)), this.session.complain);
+    this.liveArea().then((area) => show(area, this.withMargin(area)), this.session.complain);
+  }
+
+  private withMargin(area: Area): Offset {
+    const least = this.shorterSide / LARGEST_FITTED_CELL;
+    return sizeOf(area).map((side) => Math.max(0.8 * least, 1.1 * Number(side))) as Offset;
   }
 
   private async liveArea(): Promise<Area> {
@@ -116,7 +121,7 @@ export class Viewer {
       [seen, this.framing] = [position, null];
       // The zoom stays while the cells fit, or it would flicker with each phase of an oscillator.
       const now = this.goal ?? this.camera.get();
-      const fitted = now.fitted(area, this.covered, withMargin(area));
+      const fitted = now.fitted(area, this.covered, this.withMargin(area));
       this.glideTo(
         fitted.zoomed(now.zoom <= fitted.zoom && now.zoom > fitted.zoom / 2 ? now.zoom / fitted.zoom : 0.8),
       );
@@ -141,8 +146,4 @@ export class Viewer {
     };
     if (!isUnderWay) requestAnimationFrame(step);
   }
-}
-
-function withMargin(area: Area): Offset {
-  return sizeOf(area).map((side, axis) => Math.max(LEAST_VIEW[axis]!, 1.1 * Number(side))) as Offset;
 }

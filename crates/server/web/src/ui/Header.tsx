@@ -40,7 +40,8 @@ export function Header({ bench }: { bench: Workbench }): ReactElement {
       </div>
       <Figures session={session} />
       <nav aria-label="Room">
-        <CommandButton bench={bench} name="people" label={`People: ${people.count} here`}>
+        <CommandButton bench={bench} name="people" aria-label={undefined}>
+          <span className="unseen">People:</span>
           <span className="count">{grouped(people.count)}</span>
           {me && (
             <span className="me">

@@ -1,5 +1,6 @@
 //! One module for each subcommand.
 
+pub mod census;
 pub mod identify;
 pub mod patterns;
 pub mod play;
