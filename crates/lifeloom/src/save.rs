@@ -31,6 +31,11 @@ impl From<io::Error> for SaveError {
     }
 }
 
+/// Replaces a file in one step. Its ending picks the format.
+pub fn save(path: impl AsRef<Path>, document: &Document) -> Result<(), SaveError> {
+    Destination::new(path.as_ref())?.save(document, &AtomicBool::new(false))
+}
+
 /// A file to save a pattern in. Its ending picks the format, and a further `.gz` packs it.
 #[derive(Clone, Debug)]
 pub struct Destination {

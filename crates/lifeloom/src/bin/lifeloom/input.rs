@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args};
 use lifeloom::{
-    BigUint, Document, Law, Memory, Notes, Pattern, ReadOptions, RuleFolders, Soup, Universe, apgcode,
-    catalogue,
+    BigUint, Document, Law, Memory, Notes, Pattern, ReadOptions, RuleFolders, Soup, Universe, catalogue,
 };
 
 use crate::failure::{Failure, is_dash};
@@ -116,29 +115,19 @@ impl Input {
                     },
                 )
             }
-            Opened::Cells(pattern, notes) => {
-                let side = |cells: BigUint| i64::try_from(cells).unwrap_or(i64::MAX);
-                let size = pattern.bounds().map(|bounds| (side(bounds.width()), side(bounds.height())));
-                self.place(&pattern, size.unwrap_or_default(), notes)
-            }
+            Opened::Cells(pattern, notes) => Ok(Document {
+                universe: lifeloom::at_home(&pattern, self.law()?.unwrap_or_default())?,
+                notes,
+            }),
             Opened::Soup(soup @ Soup { width, height, density, seed }) => {
                 let recipe =
                     format!("From a soup of {width}x{height} with density {density} and seed {seed}.");
                 let notes = Notes { comments: vec![recipe], ..Notes::default() };
-                self.place(&soup.pattern(memory)?, (width.into(), height.into()), notes)
+                let law = self.law()?.unwrap_or_default();
+                let cells = soup.pattern(memory)?.shifted(&law.topology.home(width.into(), height.into()));
+                Ok(Document { universe: Universe::new(cells, law, BigUint::ZERO)?, notes })
             }
         }
-    }
-
-    fn place(
-        &self,
-        pattern: &Pattern,
-        (width, height): (i64, i64),
-        notes: Notes,
-    ) -> Result<Document, Failure> {
-        let law = self.law()?.unwrap_or_default();
-        let universe = Universe::new(pattern.shifted(&law.topology.home(width, height)), law, BigUint::ZERO)?;
-        Ok(Document { universe, notes })
     }
 }
 
@@ -148,21 +137,8 @@ fn not_a_file<'a>(path: &'a Path, error: &io::Error) -> Result<Opened<'a>, Failu
     if text.contains('$') || text.trim_end().ends_with('!') {
         return Ok(Opened::Stream("RLE text".into(), Box::new(text.as_bytes())));
     }
-    if let Some(soup) = lifeloom::census::sample_soup(text) {
-        return Ok(Opened::Cells(
-            soup.at_origin().pattern(),
-            Notes { name: Some(text.into()), ..Notes::default() },
-        ));
-    }
-    // Whoever writes a dot or a slash means a file.
-    let name = Some(text).filter(|text| !text.contains(['.', '/', '\\']));
-    if let Some(code) = name.filter(|name| apgcode::is_apgcode(name)) {
-        let wrong =
-            |why| Failure::new(format!("{code} is not an apgcode: {why}"), "an apgcode looks like xq4_153");
-        return Ok(Opened::Cells(apgcode::decode(code).map_err(wrong)?.pattern(), Notes::default()));
-    }
-    match name.and_then(catalogue::find).map(catalogue::Entry::document) {
-        Some(Document { universe, notes }) => Ok(Opened::Cells(universe.pattern().clone(), notes)),
+    match lifeloom::named_cells(text).map_err(|error| Failure::new(error, "an apgcode looks like xq4_153"))? {
+        Some((cells, notes)) => Ok(Opened::Cells(cells, notes)),
         None => Err(cannot_open(
             path,
             error,
