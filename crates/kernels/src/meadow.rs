@@ -101,7 +101,7 @@ impl Meadow {
                 & (rows & row_bits).simd_eq(0).select(none, columns);
             changed_columns |= changed;
             changed_rows |= changed.simd_eq(0).select(none, row_bits);
-            row_bits = row_bits << 1;
+            row_bits <<= 1;
             let words = &mut self.words[index(x, y + group as i64)..][..8 * RUN + 8];
             let west = u64x8::from_slice(simd, &words[..8]) ^ changed << shift;
             let east = u64x8::from_slice(simd, &words[8 * RUN..]) ^ (changed >> 1) >> (63 - shift);

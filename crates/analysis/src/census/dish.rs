@@ -57,8 +57,8 @@ pub(super) struct Dish {
     ships: Vec<Ship>,
     /// Around every cell that has been in the meadow.
     extent: Rect,
-    /// The generations that have been run, and those until the meadow last changed.
-    pub age: i64,
+    age: i64,
+    /// The age at which the meadow last changed.
     pub busy_until: i64,
 }
 
@@ -96,6 +96,10 @@ impl Dish {
             landmark = if inspection.is_power_of_two() { fingerprint } else { landmark };
         }
         false
+    }
+
+    pub fn is_spread(&self) -> bool {
+        self.extent.width().max(self.extent.height()) > Meadow::SIDE / 4
     }
 
     /// Says whether it could. If not, nothing has moved.

@@ -20,6 +20,8 @@ const MOST_GROUPS: usize = 100_000;
 
 /// A place in [`Sieve::finds`].
 type Kind = usize;
+/// Cells as offsets from the first.
+type Group = Box<[(i16, i16)]>;
 
 pub(super) struct Sieve<'a> {
     search: &'a Search,
@@ -27,7 +29,7 @@ pub(super) struct Sieve<'a> {
     settings: Settings,
     dish: Dish,
     /// The objects in each group of cells that has been seen, unless it does not repeat alone.
-    groups: HashMap<Box<[(i16, i16)]>, Option<Box<[Kind]>>>,
+    groups: HashMap<Group, Option<Box<[Kind]>>>,
     /// Of the present batch, by apgcode: the count, and the first soups.
     finds: IndexMap<String, (u64, Vec<u64>)>,
 }
@@ -97,7 +99,14 @@ impl<'a> Sieve<'a> {
             kinds.clear();
             self.dish.run(self.search.symmetry, text);
         }
-        let rest = Universe::new(self.dish.take_cells().pattern(), self.law.clone(), BigUint::ZERO)?;
+        // A machine is recognised by how far it has come from its start, so what has spread far is begun again.
+        let (is_spread, cells) = (self.dish.is_spread(), self.dish.take_cells());
+        let (cells, skipped) = if is_spread {
+            (self.search.symmetry.soup(text), 0)
+        } else {
+            (cells, self.dish.busy_until as u64)
+        };
+        let rest = Universe::new(cells.pattern(), self.law.clone(), BigUint::ZERO)?;
         let mut watcher = |_: &BigUint| {
             if stop.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
@@ -117,7 +126,7 @@ impl<'a> Sieve<'a> {
             Identity::Periodic(_) | Identity::Unknown(_) => (vec![UNSETTLED.into()], None),
         };
         kinds.extend(codes.into_iter().map(|code| kind_of(&mut self.finds, code)));
-        Ok(lifespan.map(|rest| self.dish.busy_until as u64 + rest))
+        Ok(lifespan.map(|rest| skipped + rest))
     }
 
     /// Empties the dish, and says whether each group in it repeats alone.
