@@ -130,7 +130,9 @@ impl Specimen {
         };
         if (!is_listed && format != Format::Macrocell) || universe.pattern().bounds().is_some_and(is_too_wide)
         {
-            return Err(Refusal::invalid("the pattern is too large for this format; choose macrocell"));
+            return Err(Refusal::invalid(
+                "the pattern is too large for this format; select a part, or download it as macrocell",
+            ));
         }
         let notes = self.area.map_or(self.whole.notes.clone(), |_| Default::default());
         let refused = |error: WriteError| Refusal::invalid(format_args!("{error}; choose macrocell"));

@@ -137,21 +137,15 @@ impl Dish {
         tidy(&mut self.boxes);
         let (mut fingerprint, mut boxes) = (0u64, std::mem::take(&mut self.boxes));
         boxes.retain(|&area| {
-            // With nothing else within a round's reach of the box, nothing has to be stepped for the ships' going.
-            let near = area.grown(ROUND);
-            let columns = u64::MAX >> (64 - near.width());
-            let rows: [u64; 64] = std::array::from_fn(|y| {
-                if (y as i64) < near.height() {
-                    self.meadow.row(near.left, near.top + y as i64) & columns
-                } else {
-                    0
-                }
-            });
-            let Some(ship) = self.ship_in(&rows, near) else {
+            let Some(ship) = self.ship_in(area) else {
+                let rows = [area.top, area.top.midpoint(area.bottom), area.bottom - 1]
+                    .map(|y| self.meadow.row(area.left, y));
                 fingerprint = fingerprint.wrapping_add(FixedState::default().hash_one((area, rows)));
                 return true;
             };
-            (near.top..).zip(rows).for_each(|(y, row)| self.meadow.flip(near.left, y, row));
+            (ship.bounds.top..ship.bounds.bottom)
+                .zip(ship.rows)
+                .for_each(|(y, row)| self.meadow.flip(ship.bounds.left, y, row));
             self.ships.push(ship);
             false
         });
@@ -159,22 +153,29 @@ impl Dish {
         fingerprint
     }
 
-    /// The cells of `near`, if they are all in its middle and move as one.
-    fn ship_in(&self, rows: &[u64; 64], near: Rect) -> Option<Ship> {
-        let around = |rows: &[u64; 64]| {
-            let occupied = rows.iter().rev().fold(0, |bits, &row| bits << 1 | u64::from(row != 0));
-            Meadow::around(rows.iter().fold(0, |all, row| all | row), occupied)
-        };
-        let (now, middle) = (around(rows), near.shifted(-near.left, -near.top).grown(-ROUND));
-        if now.is_empty()
-            || !middle.contains(now)
-            || rows.iter().map(|row| row.count_ones()).sum::<u32>() > MOST_SHIP_CELLS
-        {
-            return None;
+    /// The cells of a box, if they move as one and no other is within a round's reach. Then nothing has to be stepped
+    /// for their going.
+    fn ship_in(&self, area: Rect) -> Option<Ship> {
+        let (near, mut rows, mut population) = (area.grown(ROUND), [0; 64], 0);
+        let (columns, middle) = (u64::MAX >> (64 - near.width()), ((1 << area.width()) - 1) << ROUND);
+        for (y, row) in (near.top..near.bottom).zip(&mut rows) {
+            *row = self.meadow.row(near.left, y) & columns;
+            population += if *row == 0 { 0 } else { row.count_ones() };
+            let allowed = if (area.top..area.bottom).contains(&y) { middle } else { 0 };
+            if *row & !allowed != 0 || population > MOST_SHIP_CELLS {
+                return None;
+            }
         }
+        let around = |rows: &[u64; 64]| {
+            let past = rows.iter().rposition(|&row| row != 0)? as i64 + 1;
+            let (first, columns) =
+                (rows.iter().position(|&row| row != 0)? as i64, rows.iter().fold(0, |all, row| all | row));
+            Some(Rect { top: first, bottom: past, ..Meadow::around(columns, 0) })
+        };
+        let (rows, now) = (&rows, around(&rows)?);
         // No cell can reach the square's edge in a round, so all of it is right.
         let later = self.kernel.step_rows(rows, ROUND as u32);
-        let then = around(&later);
+        let then = around(&later)?;
         let cut = |rows: &[u64; 64], from: Rect| {
             std::array::from_fn(|y| rows.get(from.top as usize + y).map_or(0, |row| row >> from.left))
         };

@@ -58,7 +58,9 @@ impl Budget {
 
     fn lack_of_memory(&self) -> Option<&'static str> {
         if self.bytes > self.instance.config.room_memory {
-            return Some("the pattern has outgrown a room's memory; erase some of it, rewind or clear");
+            return Some(
+                "the pattern has outgrown a room's memory; erase some of it, rewind, or run it on your own machine with `lifeloom serve FILE`",
+            );
         }
         (self.bytes > SMALL_ROOM_BYTES && self.instance.is_short_of_memory())
             .then_some("the server has no memory to spare for a large pattern just now")

@@ -118,8 +118,8 @@ function letGo({ editor, selector }: Workbench): void {
   const isHolding = editor.stroke.get() !== null || editor.tool.get() === "stamp";
   editor.stroke.set(null);
   selector.cancel();
-  if (!isHolding) selector.area.set(null);
-  editor.tool.set("pencil");
+  if (isHolding || !selector.area.get()) editor.tool.set("pencil");
+  else selector.area.set(null);
 }
 
 // prettier-ignore

@@ -83,6 +83,9 @@ export function followPointers(canvas: HTMLCanvasElement, bench: Workbench, sign
     const pivot = spotOf(event);
     viewer.glide((camera) => camera.zoomed(Math.exp(-pixels * speed), pivot));
   });
+  addEventListener("keyup", (event) => event.key === "Alt" && !selector.isDragging && selector.finish(), {
+    signal,
+  });
   addEventListener("keyup", (event) => event.key === "Shift" && gesture === null && editor.finish(), {
     signal,
   });

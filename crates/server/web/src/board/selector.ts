@@ -63,9 +63,10 @@ export class Selector {
       .then(({ bounds }) => this.area.set(bounds && areaOfBounds(bounds)), this.session.complain);
   }
 
+  /** It lands at `finish`, so that it picks up no cells on its way. */
   nudge([dx, dy]: Cell): void {
-    const area = this.area.get();
-    if (area) this.carry(this.kept([area.left + dx, area.top + dy], sizeOf(area)), UPRIGHT);
+    const area = this.destination.get() ?? this.area.get();
+    if (area) this.destination.set(this.kept([area.left + dx, area.top + dy], sizeOf(area)));
   }
 
   /** About its middle. Halves are rounded towards 0, so that four turns lead back to the start. */

@@ -11,6 +11,10 @@ import type { Viewer } from "./viewer";
 const SIDE = 192n;
 const STRIDE = 32n;
 
+/** A lesson on so few cells starts by zooming in on them, if they are smaller than this. */
+const FEW_CELLS = 100;
+const READABLE_SCALE = 20;
+
 export interface Lesson {
   /** The frames that it fits have this [`momentOf`]. */
   moment: string;
@@ -48,12 +52,19 @@ export class Teacher {
   toggle(): void {
     this.endQuiz();
     this.isOn.set(!this.isOn.get());
+    if (!this.isOn.get()) return;
+    if (this.editor.tool.get() === "stamp") this.editor.tool.set("hand");
+    const population = Number(this.session.frame.get()?.header.population);
+    if (this.viewer.camera.get().scale < READABLE_SCALE && population > 0 && population < FEW_CELLS)
+      this.viewer.fit(true, true);
   }
 
   /** The board holds still for the learner, even in a room that runs on. */
   beginQuiz(): void {
     this.editor.tool.set("guess");
-    this.session.past.set(BigInt(this.session.frame.get()?.header.generation ?? 0));
+    // The class may have moved on during the last quiz.
+    const { generation = 0, latest = 0 } = this.session.frame.get()?.header ?? {};
+    this.session.past.set(BigInt(this.quiz.get() ? latest : generation));
     this.quiz.set({ guesses: new Map(), isChecked: false });
     this.isOn.set(true);
   }

@@ -86,16 +86,17 @@ export class Viewer {
     if (!this.goal) this.camera.set(this.camera.get().revealing(cell, this.covered));
   }
 
-  /** Shows the whole board or, of a vast one, all the live cells. */
-  fit(isSmooth = true): void {
+  /** Shows the whole board or, of a vast one or if asked to, all the live cells. */
+  fit(isSmooth = true, isOfCells = false): void {
     const board = this.session.info.get()?.board;
-    const framing = (this.framing = () => this.fit(false));
+    const framing = (this.framing = () => this.fit(false, isOfCells));
     const show = (area: Area, least?: Offset): void => {
       const fitted = this.camera.get().fitted(area, this.covered, least);
       if (this.framing === framing) (isSmooth ? this.glideTo.bind(this) : this.camera.set)(fitted);
     };
     if (!board) return;
-    if (sizeOf(areaOf(board)).every((side) => side <= limits.viewSide)) return show(areaOf(board));
+    if (!isOfCells && sizeOf(areaOf(board)).every((side) => side <= limits.viewSide))
+      return show(areaOf(board));
     this.liveArea().then((area) => show(area, this.withMargin(area)), this.session.complain);
   }
 

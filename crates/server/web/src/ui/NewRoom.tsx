@@ -76,6 +76,7 @@ export function NewRoom({ session, source, close }: Props): ReactElement {
             name="title"
             maxLength={limits.nameCharacters}
             placeholder="Optional"
+            defaultValue={source?.title ?? ""}
             autoComplete="off"
             data-focus
           />
@@ -110,7 +111,7 @@ export function NewRoom({ session, source, close }: Props): ReactElement {
           </label>
         )}
         <label className="check">
-          <input type="checkbox" name="paused" /> Start paused
+          <input type="checkbox" name="paused" defaultChecked={source?.paused} /> Start paused
         </label>
         <button className="primary">{source ? "Fork" : "Create"}</button>
       </Form>

@@ -156,6 +156,7 @@ impl Serve {
             )?;
             writeln!(output, "{link}\n")?;
         } else if let Some(room) = opened {
+            tracing::info!("to own the new room, use --open, or `lifeloom owner-link --room ID`");
             writeln!(output, "{origin}/rooms/{room}")?;
         }
         if self.open

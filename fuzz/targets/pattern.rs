@@ -1,0 +1,24 @@
+//! Any bytes are refused or read, and what is read survives being saved.
+
+#![no_main]
+
+use lifeloom_core::Memory;
+use lifeloom_formats::{Format, ReadOptions, apgcode, link, read, write};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(text) = str::from_utf8(bytes) {
+        let _ = (apgcode::decode(text), link::decode(text));
+    }
+    let options = |bytes| ReadOptions { memory: Memory::new(bytes), ..ReadOptions::default() };
+    let Ok(document) = read(bytes, &options(1 << 20)) else { return };
+    let is_small = document.universe.pattern().population() < 10_000u32.into();
+    for format in
+        [Format::Macrocell, Format::Rle, Format::Life106].into_iter().take(if is_small { 3 } else { 1 })
+    {
+        let mut saved = Vec::new();
+        if write(&document, format, &mut saved).is_ok() {
+            let again = read(saved.as_slice(), &options(1 << 28)).map(|again| again.universe);
+            assert_eq!(again.as_ref(), Ok(&document.universe), "{format:?}");
+        }
+    }
+});
