@@ -80,6 +80,40 @@ fn a_soup_that_grows_counts_once_and_one_that_explodes_is_listed() {
     assert_eq!(counts(&census("Seeds", "C1", 0..2, &Settings::default())), [(UNSETTLED.into(), 2)].into());
 }
 
+/// The figures are those of lifelib's soups.
+#[test]
+fn each_symmetry_gives_catagolues_soup() {
+    for (symmetry, cells, checksum) in [
+        ("C1", 126, 1006078),
+        ("8x32", 126, 510558),
+        ("4x64", 126, 380490),
+        ("2x128", 126, 758656),
+        ("1x256", 126, 2792566),
+        ("C2_1", 252, 3927556),
+        ("C2_2", 252, 3937296),
+        ("C2_4", 252, 4065213),
+        ("C4_1", 488, 7579400),
+        ("C4_4", 504, 8098586),
+        ("D2_+1", 247, 3752082),
+        ("D2_+2", 252, 3955208),
+        ("D2_x", 122, 962917),
+        ("D4_+1", 478, 7423494),
+        ("D4_+2", 494, 7685774),
+        ("D4_+4", 504, 8097498),
+        ("D4_x1", 488, 7579036),
+        ("D4_x4", 504, 8098120),
+        ("D8_1", 468, 7268714),
+        ("D8_4", 488, 7841502),
+    ] {
+        let soup = sample_soup(&format!("{symmetry}/a_1")).unwrap().at_origin();
+        assert_eq!(
+            (soup.len(), soup.iter().map(|(x, y)| x * x + 1000 * y + x * y).sum()),
+            (cells, checksum),
+            "{symmetry}"
+        );
+    }
+}
+
 #[test]
 fn version_1_opens_and_a_later_one_is_refused() {
     let saved = r#"{"format":"lifeloom-census","version":1,"rule":"B3/S23","symmetry":"C1","soups":2,"ranges":{"a_":[[3,5]]},"objects":[{"apgcode":"xs4_33","count":7,"name":"block","samples":["C1/a_3"]}],"long_lived":[{"soup":"C1/a_4","settled_by":96}]}"#;

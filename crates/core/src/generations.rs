@@ -32,7 +32,12 @@ pub fn parse_generations(text: &str) -> Result<BigUint, String> {
     } else {
         digits(&text)?
     };
-    if count > BigUint::from(10u32).pow(10_000u32) { Err(too_many.into()) } else { Ok(count) }
+    // The limit itself takes microseconds to work out.
+    if count.bits() > 30_000 && count > BigUint::from(10u32).pow(10_000u32) {
+        Err(too_many.into())
+    } else {
+        Ok(count)
+    }
 }
 
 #[cfg(test)]

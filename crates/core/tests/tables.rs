@@ -108,7 +108,8 @@ fn a_table_that_spells_out_too_much_is_refused() {
 
 #[test]
 fn a_law_in_full_needs_no_file() {
-    let table = Table::parse(&file("vonNeumann", "rotate4", "010002")).unwrap();
+    let table =
+        Table::parse(&format!("# The @RULE follows.\n{}", file("vonNeumann", "rotate4", "010002"))).unwrap();
     let law = Law::on_board_in("Test:T9,8", Rule::Table(table.into())).unwrap();
     assert_eq!(law.in_full().parse(), Ok(law));
 }

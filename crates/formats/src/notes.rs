@@ -36,6 +36,14 @@ impl Field {
 
     /// The field that a comment gives, and its value.
     pub fn of(comment: &[u8]) -> Option<(Self, &[u8])> {
+        // A rule that is spelt out needs no colon.
+        if let Some((label, rule)) = comment.trim().split_once_str(" ")
+            && label.eq_ignore_ascii_case(b"Rule")
+            && rule.contains(&b'/')
+            && rule.to_str_lossy().parse::<lifeloom_core::Law>().is_ok()
+        {
+            return Some((Self::Rule, rule.trim()));
+        }
         let (label, value) = comment.split_at(comment.find_byteset(b":=")?);
         let fields = [Self::Name, Self::Author, Self::Rule, Self::Position, Self::Generation];
         let field =

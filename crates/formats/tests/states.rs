@@ -6,7 +6,7 @@ use lifeloom_core::{Memory, PatternBuilder, Universe};
 use lifeloom_formats::{Document, Format, ReadError, ReadOptions, RuleFolders, WriteError, read, write};
 
 const TABLE: &str =
-    "@RULE Spark\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2\n";
+    "@RULE Spark# a remark\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2\n";
 
 fn try_read(text: &str) -> Result<Document, ReadError> {
     read(text.as_bytes(), &ReadOptions::default())

@@ -96,3 +96,13 @@ fn an_absurd_picture_is_refused_before_anything_is_written() {
     assert!(matches!(refusal, Err(WriteError::TooLargeForPlaintext { .. })));
     assert_eq!(output, b"");
 }
+
+#[test]
+fn a_comment_that_names_a_rule_stays_a_comment() {
+    let document = read("x = 1, y = 1\no!\nRule 345/2/4\n".as_bytes(), &ReadOptions::default()).unwrap();
+    for format in [Format::Plaintext, Format::Life106] {
+        let mut saved = Vec::new();
+        write(&document, format, &mut saved).unwrap();
+        assert_eq!(read(saved.as_slice(), &ReadOptions::default()).unwrap().universe, document.universe);
+    }
+}

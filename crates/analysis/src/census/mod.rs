@@ -4,6 +4,7 @@
 //! a [`Census`] for each batch. Merging those gives the same in any order, so nothing depends on the threads.
 
 mod dish;
+mod groups;
 mod record;
 mod sieve;
 mod symmetry;

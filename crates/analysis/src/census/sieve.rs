@@ -3,13 +3,13 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use foldhash::HashMap;
 use indexmap::IndexMap;
 use lifeloom_core::{BigUint, EngineError, Law, Shape, Universe};
 use lifeloom_engines::Settings;
 use lifeloom_kernels::Kernel;
 
 use super::dish::{Dish, ROUND};
+use super::groups::Groups;
 use super::{Census, Finds, Sample, Search, UNSETTLED};
 use crate::identify::{Identity, Limit, ending, objects_in};
 
@@ -20,16 +20,13 @@ const MOST_GROUPS: usize = 100_000;
 
 /// A place in [`Sieve::finds`].
 type Kind = usize;
-/// Cells as offsets from the first.
-type Group = Box<[(i16, i16)]>;
 
 pub(super) struct Sieve<'a> {
     search: &'a Search,
     law: Law,
     settings: Settings,
     dish: Dish,
-    /// The objects in each group of cells that has been seen, unless it does not repeat alone.
-    groups: HashMap<Group, Option<Box<[Kind]>>>,
+    groups: Groups,
     /// Of the present batch, by apgcode: the count, and the first soups.
     finds: IndexMap<String, (u64, Vec<u64>)>,
 }
@@ -44,7 +41,7 @@ impl<'a> Sieve<'a> {
             law,
             settings,
             dish: Dish::new(kernel),
-            groups: HashMap::default(),
+            groups: Groups::default(),
             finds: IndexMap::new(),
         }
     }
@@ -52,7 +49,7 @@ impl<'a> Sieve<'a> {
     /// The census of these soups or, once `stop` is set, of the first of them.
     pub fn sift(&mut self, soups: Range<u64>, stop: &AtomicBool) -> Result<Census, EngineError> {
         if self.groups.len().max(self.finds.len()) > MOST_GROUPS {
-            self.groups.clear();
+            self.groups = Groups::default();
             self.finds.clear();
         }
         let (mut census, mut kinds, mut end) = (self.search.empty_census(), Vec::new(), soups.start);
@@ -133,18 +130,13 @@ impl<'a> Sieve<'a> {
     fn name_groups(&mut self, kinds: &mut Vec<Kind>) -> bool {
         let mut is_named = true;
         self.dish.harvest(|_, group| {
-            let mut count = |known: &Option<Box<[Kind]>>| match known {
-                Some(objects) => kinds.extend_from_slice(objects),
-                None => is_named = false,
-            };
-            if let Some(known) = self.groups.get(group) {
-                return count(known);
-            }
-            let shape = Shape::from_iter(group.iter().map(|&(x, y)| (x.into(), y.into())));
-            let codes = objects_in(&shape, ROUND as u64, &self.law, &self.settings);
-            let objects =
-                codes.map(|codes| codes.into_iter().map(|code| kind_of(&mut self.finds, code)).collect());
-            count(self.groups.entry(group.into()).or_insert(objects));
+            let objects = self.groups.objects(group, || {
+                let shape = Shape::from_iter(group.iter().map(|&(x, y)| (x.into(), y.into())));
+                let codes = objects_in(&shape, ROUND as u64, &self.law, &self.settings)?;
+                Some(codes.into_iter().map(|code| kind_of(&mut self.finds, code)).collect())
+            });
+            is_named &= objects.is_some();
+            kinds.extend_from_slice(objects.unwrap_or_default());
         });
         is_named
     }

@@ -197,8 +197,7 @@ impl Header {
 
     /// Takes in a comment that may be a [`Field`]. One that only starts like a field stays a comment.
     fn take_field(&mut self, at: Position, line: &[u8], text: &[u8]) {
-        let without_colon = after_prefix(text, "Rule ").filter(|rest| is_law(rest) && rest.contains(&b'/'));
-        match Field::of(text).or(without_colon.map(|rule| (Field::Rule, rule.trim()))) {
+        match Field::of(text) {
             Some((Field::Name, name)) if self.notes.name.is_none() => self.notes.name = Some(decoded(name)),
             Some((Field::Author, name)) if self.notes.author.is_none() => {
                 self.notes.author = Some(decoded(name))

@@ -36,8 +36,7 @@ impl Header {
         let (at, text) = stated.unwrap_or((Position::START, ""));
         // A rule that comes with its own table has no use for the file's.
         if let Some((start, source)) = table.filter(|_| !text.contains('\n')) {
-            let (name, wanted) =
-                (source.split_whitespace().nth(1).unwrap_or_default(), Law::rule_in(text).trim());
+            let (name, wanted) = (Table::name_in(&source).unwrap_or_default(), Law::rule_in(text).trim());
             if stated.is_none()
                 || name.eq_ignore_ascii_case(&wanted.replace('/', "_"))
                 || name.eq_ignore_ascii_case(wanted)

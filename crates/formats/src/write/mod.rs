@@ -95,10 +95,7 @@ pub fn write(document: &Document, format: Format, output: &mut dyn Write) -> Res
         Format::Life106 => life106::write(document, &mut output)?,
     }
     if let Some(table) = table {
-        // Anything above its first section would be taken for cells or comments.
-        let source = table.source();
-        let start = source.to_ascii_uppercase().find("@RULE").unwrap_or(0);
-        writeln!(output, "\n{}", source[start..].trim_end())?;
+        writeln!(output, "\n{}", table.source().trim_end())?;
     }
     Ok(output.flush()?)
 }

@@ -93,6 +93,13 @@ impl Table {
         text.trim_start().get(..5).is_some_and(|start| start.eq_ignore_ascii_case("@RULE"))
     }
 
+    /// What a rule file calls itself, without compiling it.
+    pub fn name_in(source: &str) -> Option<&str> {
+        let line = source.lines().find(|line| line.trim_start().starts_with('@'))?;
+        let mut words = line.split('#').next()?.split_whitespace();
+        words.next().filter(|title| title.eq_ignore_ascii_case("@RULE")).and(words.next())
+    }
+
     /// Reads the text of a rule file.
     pub fn parse(source: &str) -> Result<Self, TableError> {
         if source.len() > Self::MAX_BYTES {
@@ -105,11 +112,12 @@ impl Table {
         let sections = sections(source);
         let first =
             |titles: &[&str]| sections.iter().find(|section| titles.contains(&section.title.as_str()));
-        let named = first(&["@RULE"])
-            .and_then(|section| section.lines.first().filter(|line| line.0 == section.start));
-        let help = "start it with @RULE and a name, such as: @RULE MyRule";
-        let &(line, name) = named.ok_or_else(|| TableError::new(1, "the rule has no name", help))?;
-        let name = name.split_whitespace().next().unwrap_or(name);
+        let (line, help) = (
+            sections.first().map_or(1, |section| section.start),
+            "start it with @RULE and a name, such as: @RULE MyRule",
+        );
+        let name =
+            Self::name_in(source).ok_or_else(|| TableError::new(line, "the rule has no name", help))?;
         if name.len() > 250 || name.contains(|mark: char| mark.is_control() || ":=$!,".contains(mark)) {
             let problem = format!("{} cannot be the name of a rule", quoted(name));
             return Err(TableError::new(
@@ -145,7 +153,8 @@ impl Table {
             (usize::from(tree.states()), |title| first(&[title]).map_or(&[][..], |section| &section.lines));
         let (colours, state_names) =
             (colours(lines("@COLORS"), states), state_names(lines("@NAMES"), states));
-        let (name, source) = (name.into(), source.into());
+        // After a pattern, anything above the first section would be taken for cells or comments.
+        let (name, source) = (name.into(), source.split_inclusive('\n').skip(line - 1).collect());
         Ok(Self { name, source, origin: Origin::File, tree, lattice, is_isotropic, colours, state_names })
     }
 
@@ -169,7 +178,7 @@ impl Table {
         &self.name
     }
 
-    /// The whole file.
+    /// The file, from its `@RULE` on.
     pub fn source(&self) -> &str {
         &self.source
     }
