@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 # A task takes some seconds at most, so that little is lost with a worker.
 MOST_SOUPS_PER_TASK = 200_000
-TASKS_PER_THREAD = 4
+# Each task learns the common objects anew, so there are no more than keep a thread busy.
+TASKS_PER_THREAD = 2
 
 
 def census(

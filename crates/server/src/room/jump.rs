@@ -86,7 +86,9 @@ fn advance(
         return (None, Some(TOO_LARGE));
     };
     let began = Instant::now();
-    let outcome = engine.advance_watched(&(BigUint::from(goal) - start.generation()), &mut |now| {
+    // A running room may have ticked past the goal before it paused.
+    let left = BigUint::from(goal).max(start.generation().clone()) - start.generation();
+    let outcome = engine.advance_watched(&left, &mut |now| {
         reached.store(now.try_into().unwrap_or(goal), Ordering::Relaxed);
         if cancelled.is_cancelled() || began.elapsed() > LONGEST {
             ControlFlow::Break(())
@@ -103,4 +105,13 @@ fn advance(
         }
         Err(_) => (None, Some(TOO_LARGE)),
     }
+}
+
+#[test]
+fn a_room_that_is_past_its_goal_stays_where_it_is() {
+    let start = Universe::new(Default::default(), Default::default(), 9u32.into()).unwrap();
+    assert_eq!(
+        advance(&start, 5, 1 << 20, &AtomicU64::new(0), &CancellationToken::new()),
+        (Some(start), None)
+    );
 }

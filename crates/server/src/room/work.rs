@@ -6,6 +6,11 @@ use lifeloom_core::{Block, Colour, Engine, EngineError, Memory, Orientation, Pat
 use lifeloom_world::{Edit, Painted};
 use serde::{Deserialize, Serialize};
 
+/// One leap between judging and replaying can make billions of cells. Work that then meets more than this does nothing.
+/// These decide what a replay does, so they are part of the stored format.
+const MOST_TAKEN_CELLS: u32 = 1_000_000;
+const MOST_TAKEN_SQUARES: u32 = 32_768;
+
 /// An x, a y and a state.
 pub(crate) type Dot = (i64, i64, u8);
 
@@ -104,6 +109,9 @@ impl Work {
     /// The states that cells are to get. Of two for one cell, the later counts.
     fn targets(&self, engine: &dyn Engine) -> Vec<Dot> {
         let taken = self.taken(engine);
+        if taken.population() > MOST_TAKEN_CELLS.into() || taken.block_count() > MOST_TAKEN_SQUARES.into() {
+            return Vec::new();
+        }
         let erased = dots(&taken).into_iter().map(|(x, y, _)| (x, y, 0));
         match *self {
             Self::Cells(ref dots) => dots.clone(),

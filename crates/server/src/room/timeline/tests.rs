@@ -129,6 +129,16 @@ fn a_jump_arrives_unless_an_edit_came_first_and_a_rewind_leads_back() {
 }
 
 #[test]
+fn work_that_meets_a_vast_pattern_does_nothing() {
+    let mut vast = start(&[]);
+    let blocks = Edges([0, 0, 1 << 30, 1 << 30]).filled();
+    vast.painting = Painting::plain(Universe::new(blocks, Law::default(), BigUint::ZERO).unwrap(), [9, 8, 7]);
+    let mut timeline = Timeline::new(at(0), vast, Memory::UNLIMITED).unwrap();
+    let work = Work::Clear { area: Edges([0, 0, 1, 1]), is_outside: true };
+    assert_eq!(timeline.apply(at(1), Event::Change(Change::Draw { player: ada(), work })), Ok(vec![]));
+}
+
+#[test]
 fn version_1_of_the_stored_formats_opens_and_a_later_one_is_refused() {
     let snapshot = include_bytes!("version-1.snapshot");
     assert_eq!(Snapshot::decode(snapshot), Ok(start(&[(-1, 0), (0, 0), (1, 0)])));
