@@ -2,7 +2,7 @@ import { type ReactElement, useState } from "react";
 
 import type { Session } from "../net/session";
 import type { RoomInfo } from "../protocol";
-import { Dialog, Form, RuleField, SpeedField } from "./parts";
+import { Dialog, RuleForm, SpeedField } from "./parts";
 
 interface Props {
   session: Session;
@@ -22,12 +22,7 @@ export function RoomSettings({ session, info, close }: Props): ReactElement {
         speed={info.speed}
         onChange={(event) => session.act({ action: "speed", speed: Number(event.target.value) })}
       />
-      <Form submit={(field) => session.attempt({ action: "rule", rule: field("rule") })}>
-        <div className="row">
-          <RuleField key={info.rule} law={info.rule} />
-          <button>Change</button>
-        </div>
-      </Form>
+      <RuleForm session={session} law={info.rule} />
       <label className="check">
         <input
           key={String(info.view_only)}

@@ -12,6 +12,7 @@ import {
 } from "react";
 
 import { sentence } from "../net/api";
+import type { Session } from "../net/session";
 
 interface IconButtonProps extends ComponentProps<"button"> {
   icon: LucideIcon;
@@ -174,5 +175,17 @@ export function RuleField({ law }: { law: string }): ReactElement {
         ))}
       </datalist>
     </label>
+  );
+}
+
+/** Changes the room's rule. */
+export function RuleForm({ session, law }: { session: Session; law: string }): ReactElement {
+  return (
+    <Form submit={(field) => session.attempt({ action: "rule", rule: field("rule") })}>
+      <div className="row">
+        <RuleField key={law} law={law} />
+        <button>Change</button>
+      </div>
+    </Form>
   );
 }

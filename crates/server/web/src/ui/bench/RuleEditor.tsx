@@ -3,7 +3,7 @@ import { type ReactElement, useState } from "react";
 import type { Fate, RoomInfo } from "../../protocol";
 import type { Workbench } from "../../workbench";
 import { Commands } from "../buttons";
-import { Form, RuleField } from "../parts";
+import { RuleForm } from "../parts";
 
 const FATES: Record<Fate, string> = {
   deadly: "dies",
@@ -34,12 +34,7 @@ export function RuleEditor({ bench, info }: { bench: Workbench; info: RoomInfo }
   return (
     <>
       <fieldset disabled={!session.isOwner}>
-        <Form submit={(field) => session.attempt({ action: "rule", rule: field("rule") })}>
-          <div className="row">
-            <RuleField key={info.rule} law={info.rule} />
-            <button>Change</button>
-          </div>
-        </Form>
+        <RuleForm session={session} law={info.rule} />
         {fates ? (
           <table className="fates">
             <caption>What each number of live neighbours does to a cell</caption>
