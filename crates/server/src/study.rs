@@ -11,7 +11,7 @@ use lifeloom_formats::{Document, Format, WriteError};
 
 use crate::protocol::{Film, Finding, Forecast, Prospect};
 use crate::refusal::Refusal;
-use crate::room::{dots, engine_settings};
+use crate::room::{Reader, dots, engine_settings};
 
 /// The time that one request gets.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -86,11 +86,6 @@ impl Specimen {
             self.whole.universe.clone()
         };
         let mut engine = self.start(&start)?;
-        let read = |engine: &dyn Engine, (x, y): (i64, i64)| {
-            let mut planes = [lifeloom_core::Block::EMPTY; 8];
-            engine.read(&Point::new(x, y), &mut planes);
-            lifeloom_core::Block::state_at(&planes, 0, 0)
-        };
         let inside = |engine: &dyn Engine| -> foldhash::HashMap<_, _> {
             dots(&engine.snapshot().pattern().within(&bounds(area)))
                 .into_iter()
@@ -101,7 +96,8 @@ impl Specimen {
         let mut now = inside(engine.as_ref());
         let shown = area.intersection(topology.area());
         let rim = shown.grown(1).squares(1).filter(|&(x, y)| !shown.contains(Rect::new(x, y, 1, 1)));
-        now.extend(rim.filter_map(|cell| Some((cell, read(engine.as_ref(), topology.locate(cell)?)))));
+        let mut reader = Reader::new(engine.as_ref());
+        now.extend(rim.filter_map(|cell| Some((cell, reader.state(topology.locate(cell)?)))));
         engine.advance(1).map_err(Refusal::invalid)?;
         let next = inside(engine.as_ref());
 

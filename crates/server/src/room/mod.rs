@@ -32,7 +32,7 @@ pub(crate) use self::edits::{check_size, is_small};
 pub(crate) use self::record::{Change, Event, Pace, Settings, Snapshot};
 pub(crate) use self::replica::{HARD_LIMIT, Replica};
 pub(crate) use self::timeline::engine_settings;
-pub(crate) use self::work::dots;
+pub(crate) use self::work::{Reader, dots};
 use crate::instance::{Instance, blocking};
 use crate::protocol::Player;
 use crate::refusal::Refusal;

@@ -158,18 +158,18 @@ fn in_squares((x, y, _): Dot) -> (i64, i64, (i64, i64)) {
 }
 
 /// Reads single cells, and keeps the last square.
-struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     engine: &'a dyn Engine,
     corner: Option<(i64, i64)>,
     planes: Vec<Block>,
 }
 
 impl<'a> Reader<'a> {
-    fn new(engine: &'a dyn Engine) -> Self {
+    pub fn new(engine: &'a dyn Engine) -> Self {
         Self { engine, corner: None, planes: vec![Block::EMPTY; engine.law().rule.planes()] }
     }
 
-    fn state(&mut self, (x, y): (i64, i64)) -> u8 {
+    pub fn state(&mut self, (x, y): (i64, i64)) -> u8 {
         let (column, row) = (x.rem_euclid(Block::SIDE), y.rem_euclid(Block::SIDE));
         if self.corner.replace((x - column, y - row)) != self.corner {
             self.engine.read(&Point::new(x - column, y - row), &mut self.planes);

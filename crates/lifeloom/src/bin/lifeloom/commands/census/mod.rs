@@ -81,8 +81,12 @@ impl Survey {
         for (file, write) in outputs {
             file.write(&AtomicBool::new(false), |output| write(&census, output))?;
         }
+        self.print(&census)
+    }
+
+    fn print(&self, census: &Census) -> Result<(), Failure> {
         let mut output = io::BufWriter::new(io::stdout().lock());
-        (if self.json { report::json } else { report::table })(&census, &mut output)?;
+        (if self.json { report::json } else { report::table })(census, &mut output)?;
         Ok(output.flush()?)
     }
 
@@ -128,7 +132,7 @@ impl Survey {
         match outcome {
             // What has been counted is worth having, but is not what the output files were to hold.
             Err(CensusError::Engine(EngineError::Cancelled)) => {
-                (if self.json { report::json } else { report::table })(&census, &mut io::stdout())?;
+                self.print(&census)?;
                 let rest = if state.is_some() {
                     "the same command goes on from there"
                 } else {
