@@ -105,6 +105,20 @@ impl Block {
         planes.iter().rev().fold(0, |state, plane| state << 1 | (plane.0[y as usize] >> x & 1) as u8)
     }
 
+    /// The states that `planes` give the eight cells from (x, y) to the right.
+    #[inline]
+    pub fn eight_states(planes: &[Self], x: usize, y: usize) -> [u8; 8] {
+        const ONES: u64 = 0x0101_0101_0101_0101;
+        // Byte n gets all eight bits, keeps bit n, and carries that to its top.
+        let spread =
+            |cells: u8| (((u64::from(cells) * ONES) & 0x8040_2010_0804_0201) + 0x7f * ONES) >> 7 & ONES;
+        planes
+            .iter()
+            .rev()
+            .fold(0, |states, plane| states << 1 | spread((plane.0[y] >> x) as u8))
+            .to_le_bytes()
+    }
+
     /// One bit of each of eight states, as eight cells of a row of that plane.
     #[inline]
     pub fn gather_bit(states: [u8; 8], bit: usize) -> u8 {

@@ -16,6 +16,11 @@ pub trait Engine: Send {
     /// The name of the method that is in use now, such as `tiles`.
     fn name(&self) -> &'static str;
 
+    /// Whether it is now one that leaps, for which a few generations cost about as much as a few hundred.
+    fn leaps(&self) -> bool {
+        false
+    }
+
     /// The rule and the board.
     fn law(&self) -> &Law;
 

@@ -71,6 +71,9 @@ pub(crate) trait Gauged {
     /// What there is to do now, unless it is plain without looking that this grid is the one for it.
     fn workload(&self, is_odd: bool) -> Option<Workload>;
 
+    /// About how many blocks there would be to move.
+    fn blocks(&self) -> f64;
+
     /// Whether the cells are known to repeat for ever, so that any number of generations takes no time.
     fn is_settled(&self) -> bool;
 

@@ -14,6 +14,7 @@ mod auto;
 mod dense;
 mod grid;
 mod hashlife;
+mod pages;
 mod ranges;
 mod reference;
 mod render;
@@ -117,9 +118,6 @@ impl Settings {
     /// An engine that holds `universe`.
     pub fn start(&self, universe: &Universe) -> Result<Box<dyn Engine>, EngineError> {
         Ok(match self.method {
-            Method::Auto if !Kernel::runs(&universe.law().rule) => {
-                Box::new(Anchored::<ranges::Ranges>::new(universe, self)?)
-            }
             Method::Auto => Box::new(auto::Auto::new(universe, self)?),
             Method::Dense => Box::new(Anchored::<dense::Dense>::new(universe, self)?),
             Method::Tiles => Box::new(Anchored::<tiles::Tiles>::new(universe, self)?),

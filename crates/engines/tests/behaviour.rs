@@ -119,3 +119,29 @@ fn an_edit_past_the_edge_is_refused_whole() {
         assert_eq!(engine.snapshot(), glider);
     }
 }
+
+#[test]
+fn periods_are_skipped_on_boards_and_under_long_ranges() {
+    let far = BigUint::from(10u32).pow(30);
+    let after = |start: &Universe, generations: &BigUint| {
+        let mut engine = self::start(Method::Auto, u64::MAX, start);
+        engine.advance_watched(generations, &mut |_| ControlFlow::Continue(())).unwrap();
+        assert_eq!(engine.generation(), generations);
+        engine.snapshot().pattern().clone()
+    };
+    // A glider is home again after 4 × 70 generations.
+    let on_torus = universe("Life:T70,70", GLIDER);
+    assert_eq!(after(&on_torus, &(&far * 280u32 + 13u32)), *future(&on_torus, &13u32.into()).pattern());
+
+    // Dean Hickerson's jitterbug moves 4 cells in 40 generations.
+    let rows = [".OOOO..", "O....O.", "O....OO", "OO..OOO", "OOOOOOO", ".OOOO..", ".OOOO..", ".OOOO.."];
+    let cells = (0..).zip(rows).flat_map(|(y, row)| row.match_indices('O').map(move |(x, _)| (x as i64, y)));
+    let bug = universe("R4,C0,M1,S24..38,B22..31,NM", cells);
+    let moved = Point::new(lifeloom_core::BigInt::from(&far * 4u32), 0);
+    assert_eq!(after(&bug, &(&far * 40u32 + 407u32)), after(&bug, &407u32.into()).shifted(&moved));
+
+    for law in ["Life:T48,40", "Life:K48*,40", "B36/S23:P60,60", "345/2/4:T20,20", "B01/S2:T16,16"] {
+        let (soup, generations) = (soup(law, 16), BigUint::from(300_007u32));
+        assert_eq!(after(&soup, &generations), *future(&soup, &generations).pattern(), "{law}");
+    }
+}

@@ -142,6 +142,11 @@ impl Kernel {
         tree.step_squares(self.instructions, &mut sheet.words, squares, generations)
     }
 
+    /// The live cells among some words of them.
+    pub fn count_words(&self, words: impl Iterator<Item = u64>) -> u64 {
+        self.instructions.count_bits(words)
+    }
+
     /// The bits of working space that a cell takes.
     pub fn bits_per_cell(&self) -> usize {
         match *self.method {

@@ -104,14 +104,14 @@ impl Pace {
         wanted.min(self.capacity)
     }
 
-    /// Learns from `generations` having taken `time` on the engine of this name, when there was `budget` for them.
-    pub fn observe(&mut self, generations: u64, time: Duration, budget: Duration, engine: &str) {
+    /// Learns from `generations` having taken `time` on an engine that `leaps` or not, when there was `budget` for them.
+    pub fn observe(&mut self, generations: u64, time: Duration, budget: Duration, leaps: bool) {
         let fitting = (generations as f64 * budget.div_duration_f64(time)) as u64;
-        let least = if ["hashlife", "streams"].contains(&engine) { LEAST_HASHED } else { 1 };
+        let least = if leaps { LEAST_HASHED } else { 1 };
         let most = if self.speed == Speed::Fastest { MOST_PER_FRAME_AT_MAX } else { TOP_SPEED };
         let capacity = fitting.min(self.capacity.saturating_mul(4)).clamp(least, most);
         // Ash sleeps through steps that are multiples of four. The grids can use all of a frame.
-        self.capacity = if least > 1 {
+        self.capacity = if leaps {
             round(capacity)
         } else if capacity > 8 {
             capacity / 4 * 4
@@ -136,7 +136,7 @@ mod tests {
             let (mut pace, mut total) = (Pace::new(Speed::per_second(rate), start), 0);
             while pace.due <= start + Duration::from_secs(10) {
                 let generations = pace.take(pace.due);
-                pace.observe(generations, Duration::from_micros(1), FRAME, "tiles");
+                pace.observe(generations, Duration::from_micros(1), FRAME, false);
                 total += generations;
             }
             assert!(total.abs_diff(10 * rate) <= rate / 10, "{total} at {rate}");

@@ -143,7 +143,7 @@ impl Simulation {
         });
         let done = u64::try_from(self.world.engine().generation() - before).unwrap_or(u64::MAX);
         if done > 0 {
-            pace.observe(done, start.elapsed(), budget, self.world.engine().name());
+            pace.observe(done, start.elapsed(), budget, self.world.engine().leaps());
         }
         if let Some(error) = result.err().filter(|error| *error != EngineError::Cancelled) {
             self.pace = None;

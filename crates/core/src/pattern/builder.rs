@@ -5,13 +5,15 @@ use std::sync::Arc;
 
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::{Branch, NodeId, Pattern, Tree, widened};
 use crate::{Block, Memory, OutOfMemory, Point};
 
 /// A (column, row) in the grid of one level's nodes.
 type Place = (i64, i64);
+/// The way from the root to a node, with two bits for each quarter. Siblings sort next to each other.
+type Path = u128;
 
 /// What a leaf costs beside its blocks, in the indexes here and in the tree above it.
 const LEAF_OVERHEAD: u64 = 96;
@@ -85,13 +87,12 @@ impl PatternBuilder {
         let left = self.places.iter().map(|place| place.0).min().unwrap_or(0);
         let top = self.places.iter().map(|place| place.1).min().unwrap_or(0);
         let ids = self.share_equal_leaves();
-        let mut nodes: Vec<(Place, NodeId)> =
-            self.places.into_iter().map(|(column, row)| (column - left, row - top)).zip(ids).collect();
+        let places = self.places.into_iter().map(|(column, row)| path_to(column - left, row - top));
+        let mut nodes: Vec<(Path, NodeId)> = places.zip(ids).collect();
+        nodes.sort_unstable_by_key(|node| node.0);
         let mut levels = Vec::new();
         while nodes.len() > 1 {
-            let level;
-            (level, nodes) = parents(&nodes);
-            levels.push(level);
+            levels.push(join_siblings(&mut nodes));
         }
         let root = nodes.first().map_or(0, |node| node.1);
         Pattern {
@@ -158,16 +159,33 @@ impl PatternBuilder {
     }
 }
 
-/// The level above `children`: its distinct branches, and where each of them stands.
-fn parents(children: &[(Place, NodeId)]) -> (Vec<Branch>, Vec<(Place, NodeId)>) {
-    let mut placed: IndexMap<Place, Branch, RandomState> = IndexMap::default();
-    for &((column, row), id) in children {
-        placed.entry((column / 2, row / 2)).or_default()[(row % 2 * 2 + column % 2) as usize] = id;
+/// The bits of a column and a row, taken in turns.
+fn path_to(column: i64, row: i64) -> Path {
+    /// Each mask is runs of that many ones and zeros.
+    const fn step(shift: u32) -> (u32, u128) {
+        (shift, u128::MAX / ((1 << shift) + 1))
     }
-    let mut distinct: IndexSet<Branch, RandomState> = IndexSet::from_iter([[0; 4]]);
-    let nodes = placed.into_iter().map(|(place, branch)| (place, distinct.insert_full(branch).0 as NodeId));
-    let nodes = nodes.collect();
-    (distinct.into_iter().collect(), nodes)
+    const STEPS: [(u32, u128); 6] = [step(32), step(16), step(8), step(4), step(2), step(1)];
+    let spread =
+        |bits: i64| STEPS.iter().fold(bits as u128, |bits, (shift, mask)| (bits | bits << shift) & mask);
+    spread(column) | spread(row) << 1
+}
+
+/// Replaces nodes, which are in the order of their paths, by their parents. Returns the distinct ones of those.
+fn join_siblings(nodes: &mut Vec<(Path, NodeId)>) -> Vec<Branch> {
+    let mut distinct = IndexSet::with_capacity_and_hasher(nodes.len() / 4, RandomState::default());
+    distinct.insert([0; 4]);
+    let (mut parents, mut branch) = (0, [0; 4]);
+    for index in 0..nodes.len() {
+        let (path, id) = nodes[index];
+        branch[path as usize % 4] = id;
+        if nodes.get(index + 1).is_none_or(|next| next.0 / 4 != path / 4) {
+            nodes[parents] = (path / 4, distinct.insert_full(std::mem::take(&mut branch)).0 as NodeId);
+            parents += 1;
+        }
+    }
+    nodes.truncate(parents);
+    distinct.into_iter().collect()
 }
 
 /// One bit of each of 32 bytes, packed into a word.

@@ -9,6 +9,7 @@ use lifeloom_core::{
 use lifeloom_kernels::{Chunk, Kernel};
 use num_traits::ToPrimitive;
 
+use super::restart;
 use crate::Settings;
 use crate::anchored::{Anchored, GRID_PERCENT, anchor};
 use crate::dense::{Dense, reach};
@@ -32,6 +33,8 @@ const HYSTERESIS: f64 = 1.25;
 const REVIEW_INTERVAL: u64 = 96;
 /// The most, which bounds how long a pattern that has changed its ways stays in the wrong engine.
 const LONGEST_INTERVAL: u64 = 32 * REVIEW_INTERVAL;
+/// All tiles are awake at first. After this many generations, those that can sleep do.
+const WARM_UP: u64 = 2 * Chunk::STRIDE as u64;
 
 /// What one of those instructions takes in a sparse pattern, in seconds, to weigh them against HashLife's time.
 const INSTRUCTION_TIME: f64 = 0.2e-9;
@@ -161,12 +164,8 @@ impl Grids {
     /// Moves the pattern to the other engine, and says whether that had room for it.
     fn switch(&mut self) -> bool {
         let (from, universe) = (self.choice(), self.engine().snapshot());
-        // The old engine goes first, so that the two never take memory at the same time.
-        let unlimited = Settings { memory: Memory::UNLIMITED, ..self.settings.clone() };
-        self.current = Choice::Tiles.start(&Universe::default(), &unlimited).expect("it is empty");
-        let moved = from.other().start(&universe, &self.settings);
-        let switched = moved.is_ok();
-        self.current = moved.or_else(|_| from.start(&universe, &unlimited)).expect("it held this before");
+        let switched =
+            restart(&mut self.current, &universe, &self.settings, [from.other(), from], Choice::start);
         self.set_memory(self.settings.memory);
         switched
     }
@@ -179,9 +178,18 @@ impl Grids {
         }
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.gauge().is_settled()
+    }
+
+    /// Whether the time of the last generations says anything about the next.
+    pub fn is_under_way(&self) -> bool {
+        self.age > WARM_UP && !self.is_settled()
+    }
+
     /// About how many blocks there are to move.
     pub fn blocks(&self) -> f64 {
-        self.engine().bytes() as f64 / (2 * size_of::<Block>()) as f64
+        self.gauge().blocks()
     }
 
     /// Advances by `left` or up to the next review, whichever comes first.
@@ -200,10 +208,11 @@ impl Grids {
                 self.switch();
             }
         }
-        if self.gauge().is_settled() {
+        if self.is_settled() {
             return self.engine_mut().advance_watched(left, watcher);
         }
-        let generations = left.to_u64().map_or(interval, |left| left.min(interval));
+        let most = if self.age == 0 && self.choice() == Choice::Tiles { WARM_UP } else { interval };
+        let generations = left.to_u64().map_or(most, |left| left.min(most));
         match self.engine_mut().advance_watched(&generations.into(), watcher) {
             // The same pattern can be much smaller in the other engine.
             Err(EngineError::OutOfMemory(_))

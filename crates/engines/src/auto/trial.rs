@@ -7,7 +7,8 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use lifeloom_core::{BigUint, EngineError, Watcher};
+use lifeloom_core::{BigUint, Block, Edges, EngineError, Rect, Universe, Watcher};
+use lifeloom_kernels::{Fence, Kernel, Sheet};
 use num_traits::ToPrimitive;
 
 use super::grids::{BYTES_PER_BLOCK, seconds_per_generation};
@@ -28,9 +29,29 @@ const MOVE_TIME: f64 = 0.5e-6;
 const OPPOSED_STREAMS: f64 = 0.6;
 /// It has to learn everything again, at several times the cost. So this many times as much has to be left to do.
 const STREAMS_PAY_BACK: f64 = 10.0;
+/// The leaves that are tried to see whether a pattern rests.
+const SAMPLES: usize = 64;
 
 pub(super) fn float(number: &BigUint) -> f64 {
     number.to_f64().unwrap_or(f64::MAX).min(1e100)
+}
+
+/// Whether to begin in HashLife.
+pub(super) fn suits_hashlife(universe: &Universe, kernel: &Kernel) -> bool {
+    let (leaves, blocks) = (universe.pattern().leaves(), universe.pattern().block_count());
+    // A pattern with many equal parts was made by a machine that HashLife can follow, and costs little to hand to it.
+    let is_repetitive = blocks > (2000 + leaves.len() * 5 / 4).into();
+    // Scattered objects have more nodes than blocks. If they rest, tiles are done with them after one step.
+    let is_scattered = || blocks < universe.pattern().levels().iter().map(Vec::len).sum::<usize>().into();
+    let is_resting = |leaves: usize| {
+        let (mut sheet, fence) = (Sheet::default(), Fence { inside: Rect::EVERYWHERE, edges: Edges::Dead });
+        universe.pattern().leaves().step_by(leaves.div_ceil(SAMPLES)).all(|leaf| {
+            let planes = &Block::all_planes(leaf)[..kernel.planes()];
+            !kernel.is_restless(&mut sheet, planes, fence, universe.generation().bit(0))
+        })
+    };
+    // Where cells are looked up one by one, remembering nearly always pays.
+    kernel.looks_cells_up() || (is_repetitive && !(is_scattered() && is_resting(leaves.len())))
 }
 
 /// What a run has cost so far.

@@ -1,6 +1,7 @@
 //! A rectangle of cells, one bit each.
 
 use lifeloom_core::{Block, Image, Rect};
+use lifeloom_kernels::Kernel;
 
 /// Columns of 64 cells from left to right, each a word for every row. Bits past the right edge are 0.
 #[derive(Default)]
@@ -103,13 +104,13 @@ impl Bitmap {
     }
 
     /// The number of cells that are set in any of these planes, which have one area.
-    pub fn population(planes: &[Self]) -> u64 {
-        let count = |word: u64| u64::from(word.count_ones());
+    pub fn population(planes: &[Self], kernel: &Kernel) -> u64 {
         match planes {
-            [only] => only.words.iter().copied().map(count).sum(),
-            _ => (0..planes[0].words.len())
-                .map(|at| count(planes.iter().fold(0, |any, plane| any | plane.words[at])))
-                .sum(),
+            [only] => kernel.count_words(only.words.iter().copied()),
+            _ => kernel.count_words(
+                (0..planes[0].words.len())
+                    .map(|at| planes.iter().fold(0, |any, plane| any | plane.words[at])),
+            ),
         }
     }
 

@@ -270,7 +270,7 @@ impl Grid for Dense {
     }
 
     fn population(&self) -> u64 {
-        Bitmap::population(&self.cells)
+        Bitmap::population(&self.cells, &self.kernel)
     }
 
     fn bounds(&self) -> Rect {
@@ -281,6 +281,10 @@ impl Grid for Dense {
 impl Gauged for Dense {
     fn set_memory(&mut self, memory: Memory) {
         self.memory = memory;
+    }
+
+    fn blocks(&self) -> f64 {
+        self.bytes() as f64 / (2 * size_of::<Block>()) as f64
     }
 
     fn is_settled(&self) -> bool {

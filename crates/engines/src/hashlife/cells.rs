@@ -61,9 +61,6 @@ impl<const P: usize> Cells for [Leaf; P] {
     }
 }
 
-/// The lowest bit of each byte.
-const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-
 /// The top left cell of a block's `nth` small leaf.
 fn corner(nth: usize) -> (usize, usize) {
     (8 * (nth & 1 | nth >> 1 & 2), 8 * (nth >> 1 & 1 | nth >> 2 & 2))
@@ -74,15 +71,8 @@ impl Cells for SmallLeaf {
     const DEPTH: usize = 2;
 
     fn cut_from(planes: &[Block], nth: usize) -> Self {
-        // Byte n gets all eight bits, keeps bit n, and carries that to its top.
-        let spread = |bits: u8| {
-            (((u64::from(bits) * LOW_BITS) & 0x8040_2010_0804_0201) + 0x7f * LOW_BITS) >> 7 & LOW_BITS
-        };
         let (left, top) = corner(nth);
-        let row = |y: usize| {
-            planes.iter().rev().fold(0, |row, plane| row << 1 | spread((plane.0[top + y] >> left) as u8))
-        };
-        std::array::from_fn(|y| row(y).to_le_bytes())
+        std::array::from_fn(|y| Block::eight_states(planes, left, top + y))
     }
 
     fn paste_into(&self, planes: &mut [Block], nth: usize) {

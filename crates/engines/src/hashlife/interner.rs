@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use bytemuck::Pod;
 use prefetch_index::prefetch_index;
 
-use super::pages::{Arena, Pages};
+use crate::pages::{Arena, Pages};
 
 const MIN_SLOTS: usize = 1024;
 /// The lookups that are under way together.

@@ -3,7 +3,7 @@
 //! Its time goes into cache misses, so nodes are few and large. For most rules a leaf is 32 × 32 cells, and the kernel
 //! takes a square of four through 16 generations in registers; `cells` has the kinds of leaf.
 //!
-//! - `store` has the nodes, in an `interner` on `pages`, and `collect` drops those that are not needed.
+//! - `store` has the nodes, in an `interner`, and `collect` drops those that are not needed.
 //! - `recursion` finds a node's future, and `streams` does so for two layers at once.
 //! - `tree` is the present generation. This file advances it, in *leaps* that grow as they go.
 //!
@@ -14,7 +14,6 @@ mod cells;
 mod collect;
 mod gauge;
 mod interner;
-mod pages;
 mod recursion;
 mod store;
 mod streams;
@@ -306,6 +305,10 @@ impl<C: Cells> HashLife<C> {
 impl<C: Cells> Engine for HashLife<C> {
     fn name(&self) -> &'static str {
         if self.layers.is_some() { "streams" } else { "hashlife" }
+    }
+
+    fn leaps(&self) -> bool {
+        true
     }
 
     fn law(&self) -> &Law {

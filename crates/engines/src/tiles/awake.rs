@@ -19,6 +19,8 @@ struct Group {
     /// A bit for each chunk whose set is not empty, so that sleeping chunks are passed over 64 at a time.
     chunks: u64,
     tiles: [TileSet; GROUP],
+    /// The tiles that have been stepped since their chunk was added.
+    stepped: [TileSet; GROUP],
 }
 
 /// A range of chunks, which one thread has to itself.
@@ -31,12 +33,25 @@ impl Awake {
     /// Makes room for the chunk `id`.
     pub fn cover(&mut self, id: Id) {
         if id as usize / GROUP == self.groups.len() {
-            self.groups.push(Group { chunks: 0, tiles: [TileSet::default(); GROUP] });
+            let none = [TileSet::default(); GROUP];
+            self.groups.push(Group { chunks: 0, tiles: none, stepped: none });
         }
     }
 
     pub fn is_asleep(&self, id: Id) -> bool {
         self.groups[id as usize / GROUP].tiles[id as usize % GROUP].is_empty()
+    }
+
+    /// The tiles that are awake or have been. No other has a live cell, so a sparse chunk need not be read whole.
+    #[inline]
+    pub fn stirred(&self, id: Id) -> TileSet {
+        let group = &self.groups[id as usize / GROUP];
+        group.tiles[id as usize % GROUP] | group.stepped[id as usize % GROUP]
+    }
+
+    /// Takes note that a chunk is empty and asleep.
+    pub fn forget(&mut self, id: Id) {
+        self.groups[id as usize / GROUP].stepped[id as usize % GROUP] = TileSet::default();
     }
 
     pub fn chunk_count(&self) -> usize {
@@ -81,6 +96,7 @@ impl<'a> Range<'a> {
             while group.chunks != 0 {
                 let index = group.chunks.trailing_zeros() as usize;
                 group.chunks &= group.chunks - 1;
+                group.stepped[index] = group.stepped[index] | group.tiles[index];
                 take((first + index) as Id, std::mem::take(&mut group.tiles[index]));
             }
         }

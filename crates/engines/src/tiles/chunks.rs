@@ -5,6 +5,7 @@ use lifeloom_core::Rect;
 use lifeloom_kernels::{Chunk, TileSet};
 
 use super::awake::Awake;
+use crate::pages::Table;
 
 /// A chunk's index in every table of [`Chunks`].
 pub(super) type Id = u32;
@@ -31,9 +32,9 @@ pub(super) struct Chunks {
     pub slots: Vec<Slot>,
     pub planes: usize,
     /// The present cells. The planes of a chunk follow each other.
-    pub cells: Vec<Chunk>,
+    pub cells: Table<Chunk>,
     /// Where a step writes. It equals `cells` in every tile that is asleep.
-    pub next: Vec<Chunk>,
+    pub next: Table<Chunk>,
     pub awake: Awake,
     by_place: HashMap<Place, Id>,
     /// Slots that can be used again. Their cells are all dead.
@@ -56,14 +57,18 @@ impl Slot {
 }
 
 impl Chunks {
-    pub fn new(planes: usize) -> Self {
+    /// No chunks yet, but room for as many as are `expected`.
+    pub fn new(planes: usize, expected: usize) -> Self {
+        let [mut cells, mut next] = [(); 2].map(|()| Table::with_room(expected * planes));
+        cells.grow_by(planes);
+        next.grow_by(planes);
         let mut awake = Awake::default();
         awake.cover(VOID);
         Self {
             slots: vec![Slot::default()],
             planes,
-            cells: vec![Chunk::default(); planes],
-            next: vec![Chunk::default(); planes],
+            cells,
+            next,
             awake,
             by_place: HashMap::default(),
             free: Vec::new(),
@@ -102,8 +107,8 @@ impl Chunks {
     pub fn add(&mut self, place: Place) -> Id {
         let id = self.free.pop().unwrap_or_else(|| {
             self.slots.push(Slot::default());
-            self.cells.resize(self.slots.len() * self.planes, Chunk::default());
-            self.next.resize(self.slots.len() * self.planes, Chunk::default());
+            self.cells.grow_by(self.planes);
+            self.next.grow_by(self.planes);
             (self.slots.len() - 1) as Id
         });
         self.awake.cover(id);
@@ -131,6 +136,7 @@ impl Chunks {
             *self.slots[*slot.neighbour(dx, dy) as usize].neighbour(-dx, -dy) = VOID;
         }
         self.by_place.remove(&slot.place);
+        self.awake.forget(id);
         self.free.push(id);
     }
 

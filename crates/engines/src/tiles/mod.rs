@@ -27,6 +27,8 @@ const MARGIN: i64 = Chunk::STRIDE as i64;
 const WORK_PER_STEP: usize = 50_000;
 /// The fewest chunks that are worth handing to another thread.
 const SHARED_CHUNKS: usize = 128;
+/// The bytes of addresses that are set aside on a guess.
+const MOST_RESERVED: u64 = 2 << 30;
 
 pub(crate) struct Tiles {
     chunks: Chunks,
@@ -54,7 +56,7 @@ impl Tiles {
         if count == 1 {
             self.workers[0].step(&shared, awake.all(), next);
         } else {
-            let (mut awake, mut rest) = (awake.all(), next.as_mut_slice());
+            let (mut awake, mut rest) = (awake.all(), &mut next[..]);
             let parts = self.workers[..count].iter_mut().enumerate().map(|(index, worker)| {
                 let range =
                     awake.split_off(if index + 1 < count { awake_chunks / count } else { awake_chunks });
@@ -162,12 +164,16 @@ impl Tiles {
 impl Grid for Tiles {
     const NAME: &'static str = "tiles";
 
-    fn new(law: &Law, settings: &Settings, _: Rect, blocks: u64) -> Result<Self, EngineError> {
+    fn new(law: &Law, settings: &Settings, extent: Rect, blocks: u64) -> Result<Self, EngineError> {
         let blocks_per_chunk = (Chunk::SIDE / Block::SIDE + 1).pow(2) as u64;
         settings.memory.admit(blocks / blocks_per_chunk, bytes_per_chunk(law.rule.planes()))?;
         let (kernel, topology) = (settings.kernel(law)?, law.topology);
+        let chunks_along = |cells: i64| (cells / Chunk::SIDE + 3) as u64;
+        let expected = (blocks.saturating_mul(2))
+            .min(chunks_along(extent.width()).saturating_mul(chunks_along(extent.height())))
+            .min(settings.memory.bytes().min(MOST_RESERVED) / bytes_per_chunk(kernel.planes()));
         Ok(Self {
-            chunks: Chunks::new(kernel.planes()),
+            chunks: Chunks::new(kernel.planes(), expected as usize),
             stride: 1,
             longest_stride: if law.unfolds() { Chunk::STRIDE } else { 1 },
             workers: Vec::new(),
@@ -206,7 +212,8 @@ impl Grid for Tiles {
         let (board, mut blocks) = (self.board, [Block::EMPTY; 8]);
         for id in self.chunks.overlapping(rect.intersection(board)) {
             let (chunk, planes) = (area(self.chunks.slots[id as usize].place), self.chunks.planes_of(id));
-            let wanted = TileSet::overlapping(rect.intersection(chunk).shifted(-chunk.left, -chunk.top));
+            let wanted = TileSet::overlapping(rect.intersection(chunk).shifted(-chunk.left, -chunk.top))
+                & self.chunks.awake.stirred(id);
             for tile in
                 planes.iter().fold(TileSet::default(), |tiles, plane| tiles | plane.occupied(wanted)).each()
             {
@@ -220,6 +227,14 @@ impl Grid for Tiles {
                 visitor(chunk.left + x, chunk.top + y, &blocks[..planes.len()]);
             }
         }
+    }
+
+    fn population(&self) -> u64 {
+        let Chunks { slots, awake, .. } = &self.chunks;
+        self.kernel.count_tiles((0..).zip(slots).map(|(id, slot)| {
+            let chunk = area(slot.place);
+            (self.chunks.planes_of(id), awake.stirred(id), self.board.shifted(-chunk.left, -chunk.top))
+        }))
     }
 
     fn bytes(&self) -> u64 {
@@ -248,6 +263,12 @@ impl Grid for Tiles {
 impl Gauged for Tiles {
     fn set_memory(&mut self, memory: Memory) {
         self.memory = memory;
+    }
+
+    fn blocks(&self) -> f64 {
+        let tiles: u64 =
+            (0..self.chunks.slots.len() as Id).map(|id| u64::from(self.chunks.awake.stirred(id).len())).sum();
+        (tiles * self.chunks.planes as u64) as f64
     }
 
     fn is_settled(&self) -> bool {

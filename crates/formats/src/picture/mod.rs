@@ -74,21 +74,23 @@ impl Layout {
 
     /// How much ink a pixel of a frame gets. Thin scatter gets more than its share, so that it can be seen.
     fn ink(&self, pixel: u8) -> u8 {
-        match (pixel, self.viewport.shrink) {
-            (0, _) => 0,
-            (state, 0) if self.colours.is_some() => state,
-            (_, 0) => u8::MAX,
+        match pixel {
+            state if state == 0 || self.viewport.shrink == 0 => state,
             _ => 63 + (192.0 * (f32::from(pixel) / 255.0).sqrt()) as u8,
         }
     }
 
     /// The ink of each of the picture's pixels, row by row.
     fn raster(&self, frame: &Frame) -> Vec<u8> {
+        let inks: [u8; 256] = std::array::from_fn(|pixel| self.ink(pixel as u8));
         let (scale, gap) = (self.scale as usize, usize::from(self.has_gaps()));
+        if scale == 1 {
+            return frame.pixels.iter().map(|&pixel| inks[usize::from(pixel)]).collect();
+        }
         let mut raster = Vec::new();
         for row in frame.pixels.chunks(frame.width as usize) {
             let cell = |&pixel: &u8| {
-                std::iter::repeat_n(self.ink(pixel), scale - gap).chain((gap == 1).then_some(0))
+                std::iter::repeat_n(inks[usize::from(pixel)], scale - gap).chain((gap == 1).then_some(0))
             };
             let line: Vec<u8> = row.iter().flat_map(cell).collect();
             raster.extend(line.repeat(scale - gap));
@@ -97,11 +99,12 @@ impl Layout {
         raster
     }
 
-    /// The colour for each amount of ink. Where a pixel is a cell with a colour, its ink is its state.
+    /// The colour for each amount of ink. Where a pixel is a cell, its ink is its state.
     fn palette(&self) -> Vec<Colour> {
         let (paper, ink) = match &self.colours {
             Some(colours) if self.viewport.shrink == 0 => return colours.clone(),
             Some(colours) => (colours[0], if colours[0][1] < 128 { PAPER } else { INK }),
+            None if self.viewport.shrink == 0 => return vec![PAPER, INK],
             None => (PAPER, INK),
         };
         let mix = |share: u32, channel: usize| {
@@ -116,10 +119,19 @@ pub fn write_png(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::
     let (width, height) = layout.size();
     let mut encoder = png::Encoder::new(output, width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(layout.palette().into_flattened());
+    let (palette, mut raster) = (layout.palette(), layout.raster(frame));
+    // Compressing takes nearly all the time, and two colours pack into an eighth of the bytes.
+    if palette.len() == 2 {
+        let packed =
+            |pixels: &[u8]| pixels.iter().fold(0u8, |bits, pixel| bits << 1 | pixel) << (8 - pixels.len());
+        raster = raster.chunks(width as usize).flat_map(|row| row.chunks(8).map(packed)).collect();
+        encoder.set_depth(png::BitDepth::One);
+    }
+    encoder.set_palette(palette.into_flattened());
     encoder.set_filter(png::Filter::NoFilter);
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
     let mut writer = encoder.write_header()?;
-    writer.write_image_data(&layout.raster(frame))?;
+    writer.write_image_data(&raster)?;
     Ok(writer.finish()?)
 }
 
@@ -134,7 +146,7 @@ pub fn write_svg(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::
     )?;
     writeln!(output, r#"<rect width="{columns}" height="{rows}" fill="{}"/>"#, hex(layout.palette()[0]))?;
     // One path for each shade, of one rectangle for each run.
-    let mut paths = vec![Vec::new(); 256];
+    let (mut paths, mut digits) = (vec![Vec::new(); 256], itoa::Buffer::new());
     let (inset, longest) = if layout.has_gaps() { (".9", 1) } else { ("", usize::MAX) };
     for (y, row) in frame.pixels.chunks(frame.width as usize).enumerate() {
         let mut x = 0;
@@ -142,7 +154,11 @@ pub fn write_svg(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::
             if run[0] != 0 {
                 let (across, down) = (run.len() - usize::from(longest == 1), usize::from(longest != 1));
                 let path = &mut paths[usize::from(layout.ink(run[0]))];
-                write!(path, "M{x} {y}h{across}{inset}v{down}{inset}H{x}z")?;
+                let parts =
+                    [("M", x, ""), (" ", y, ""), ("h", across, inset), ("v", down, inset), ("H", x, "z")];
+                for (command, number, end) in parts {
+                    path.extend(command.bytes().chain(digits.format(number).bytes()).chain(end.bytes()));
+                }
             }
             x += run.len();
         }

@@ -3,6 +3,8 @@
 //! A line is a picture of 8 × 8 cells, or a level and four children. A node of level n is 2^n cells wide. A child is
 //! the number of an earlier node, counting from 1, or 0 if it is empty. At level 1 it is a cell's state.
 
+use std::hint::select_unpredictable;
+
 use bstr::ByteSlice;
 use lifeloom_core::{BigInt, Block, Pattern, Point, TreeBuilder};
 
@@ -113,17 +115,16 @@ fn read_text(source: &mut Source, header: &mut Header) -> Result<(), ReadError> 
 
 impl Nodes {
     fn add_picture(&mut self, picture: &[u8]) -> Result<(), Problem> {
-        let (mut cells, mut x, mut y) = (0u64, 0u32, 0u32);
+        let (mut cells, mut x, mut y, mut is_picture) = (0u64, 0u32, 0u32, true);
+        // Without a branch, since the marks cannot be predicted.
         for &mark in picture {
             let (is_live, ends_row) = (mark == b'*', mark == b'$');
-            if !(ends_row || ((is_live || mark == b'.') && (x | y) < 8)) {
-                return Err(format!(
-                    "the node {} is not a picture of 8 × 8 cells in . * and $",
-                    quoted(picture)
-                ));
-            }
+            is_picture &= ends_row | ((is_live | (mark == b'.')) & ((x | y) < 8));
             cells |= u64::from(is_live).wrapping_shl(8 * y + x);
-            (x, y) = if ends_row { (0, y + 1) } else { (x + 1, y) };
+            (x, y) = (select_unpredictable(ends_row, 0, x + 1), y + u32::from(ends_row));
+        }
+        if !is_picture {
+            return Err(format!("the node {} is not a picture of 8 × 8 cells in . * and $", quoted(picture)));
         }
         self.add_small(PICTURE_LEVEL, |plane, _| if plane == 0 { cells } else { 0 });
         Ok(())

@@ -32,7 +32,8 @@ const OWN: Rect = Rect::new(MARGIN, MARGIN, Chunk::TILE_SIDE, Chunk::TILE_SIDE);
 struct Tile([[u32; 16]; 2]);
 
 /// One plane of a square of 4 × 4 tiles.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub struct Chunk {
     tiles: [[Tile; TILES_ACROSS]; TILES_ACROSS],
 }
@@ -150,6 +151,30 @@ impl Kernel {
             chunk.tiles[y][x].store(new);
         });
         changes
+    }
+
+    /// The live cells of some chunks. Each comes as its planes, the tiles to look at, and the cells that count.
+    pub fn count_tiles<'a>(&self, chunks: impl Iterator<Item = (&'a [Chunk], TileSet, Rect)>) -> u64 {
+        let mut population = 0;
+        dispatch!(self.instructions.level(), simd => for (planes, tiles, inside) in chunks {
+            let is_whole = inside.contains(Rect::new(0, 0, Chunk::SIDE, Chunk::SIDE));
+            let mut counts = u32x16::splat(simd, 0);
+            for (x, y) in tiles.iter() {
+                let mut live = Tile::default().load(simd);
+                for plane in planes {
+                    let [even, odd] = plane.tiles[y][x].load(simd);
+                    live = [live[0] | even, live[1] | odd];
+                }
+                if !is_whole {
+                    let (left, top) = window_corner(x, y);
+                    let [even, odd] = window_mask(simd, inside.shifted(-left, -top));
+                    live = [live[0] & even, live[1] & odd];
+                }
+                counts += live[0].count_ones() + live[1].count_ones();
+            }
+            population += u64::from(<[u32; 16]>::from(counts).iter().sum::<u32>());
+        });
+        population
     }
 
     /// The tiles that have one of this chunk's live cells in their window.

@@ -1,5 +1,5 @@
 //! Memory for tables that are read at random. It comes straight from the system, in huge pages where it has them:
-//! with small ones, most of HashLife's time goes into faults and into looking up addresses.
+//! with small ones, most of the time for a large pattern goes into faults and into looking up addresses.
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
@@ -10,7 +10,7 @@ use memmap2::MmapMut;
 const HUGE_PAGE: usize = 2 << 20;
 
 /// A slice that starts as zeros.
-pub(super) struct Pages<T>(MmapMut, PhantomData<T>);
+pub(crate) struct Pages<T>(MmapMut, PhantomData<T>);
 
 impl<T: Pod> Pages<T> {
     /// Huge pages are taken whole, so they are for tables that are going to be full.
@@ -44,8 +44,62 @@ impl<T: Pod> DerefMut for Pages<T> {
     }
 }
 
+/// A list in one piece. It starts on the heap, since asking the system takes longer than a small pattern's whole run.
+pub(crate) enum Table<T> {
+    Small(Vec<T>),
+    /// With the number of items in use.
+    Large(Pages<T>, usize),
+}
+
+impl<T: Pod> Table<T> {
+    /// Room that is not used takes addresses, but no memory.
+    pub fn with_room(count: usize) -> Self {
+        match count * size_of::<T>() > HUGE_PAGE {
+            true => Self::Large(Pages::new(count.next_multiple_of(HUGE_PAGE / size_of::<T>()), true), 0),
+            false => Self::Small(Vec::new()),
+        }
+    }
+
+    /// Adds items that are all zeros.
+    pub fn grow_by(&mut self, count: usize) {
+        let total = self.len() + count;
+        match self {
+            Self::Small(items) if total * size_of::<T>() <= 2 * HUGE_PAGE => items.resize(total, T::zeroed()),
+            Self::Large(pages, len) if total <= pages.len() => *len = total,
+            _ => {
+                let mut larger = Self::with_room(2 * total);
+                larger.grow_by(total);
+                larger[..self.len()].copy_from_slice(self);
+                *self = larger;
+            }
+        }
+    }
+}
+
+impl<T: Pod> Deref for Table<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::Small(items) => items,
+            Self::Large(pages, len) => &pages[..*len],
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Table<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::Small(items) => items,
+            Self::Large(pages, len) => &mut pages[..*len],
+        }
+    }
+}
+
 /// A list that grows by a huge page at a time, so it is never copied and never held twice.
-pub(super) struct Arena<T> {
+pub(crate) struct Arena<T> {
     segments: Vec<Pages<T>>,
     len: usize,
 }
