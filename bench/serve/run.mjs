@@ -1,9 +1,9 @@
-// The shared board's benchmarks, on Linux. `bench/serve/run` builds what they need and runs this.
+// The shared board's benchmarks, on Linux. `bench/run serve` builds what they need and runs this.
 
 import { execFileSync, spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { cpus } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -57,7 +57,7 @@ async function load(server, tokens, settings, read) {
     edits_per_second: 0,
     ...settings,
   });
-  const generator = spawn(beside("../../target/release/examples/crowd"), [all], {
+  const generator = spawn(join(dirname(process.env.LIFELOOM), "examples/crowd"), [all], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const readings = [];
