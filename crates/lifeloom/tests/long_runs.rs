@@ -58,3 +58,12 @@ fn identify_finds_a_period_in_the_millions() {
     let report = folder.json("identify 108o$108o! --rule B36/S125 -g 1e8");
     assert_eq!((&report["kind"], &report["period"]), (&"oscillator".into(), &2_097_150.into()));
 }
+
+/// Every later release has to resume from this sample.
+#[test]
+fn a_checkpoint_of_version_1_resumes() {
+    let folder = Folder::new();
+    folder.write("saved", include_str!("stored/run-1.checkpoint"));
+    assert!(folder.refusal("run glider -r HighLife -g 7 --checkpoint saved").contains("at generation 8"));
+    assert_eq!(folder.json("run glider -r HighLife -g 12 --checkpoint saved")["bounds"]["left"], "3");
+}

@@ -14,11 +14,13 @@ fn drawn(pixels: &[u8], width: usize) -> String {
 }
 
 fn png(folder: &Folder, name: &str) -> (Vec<u8>, usize) {
-    let mut reader =
-        png::Decoder::new(BufReader::new(File::open(folder.path(name)).unwrap())).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    let width = reader.next_frame(&mut pixels).unwrap().width;
-    (pixels, width as usize)
+    let mut decoder = png::Decoder::new(BufReader::new(File::open(folder.path(name)).unwrap()));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let mut reader = decoder.read_info().unwrap();
+    let mut colours = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut colours).unwrap().width;
+    // The corner is in the margin.
+    (colours.chunks(3).map(|colour| (*colour != colours[..3]).into()).collect(), width as usize)
 }
 
 #[test]

@@ -16,7 +16,7 @@ use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 use tower::ServiceExt;
 
-use crate::http::Address;
+use crate::http::{Address, Insider};
 use crate::instance::{Instance, watch_health};
 use crate::refusal::Refusal;
 use crate::store::{RoomId, Store, StoreError};
@@ -141,7 +141,9 @@ async fn converse(
     stream.set_nodelay(true)?;
     let service = hyper::service::service_fn(move |mut request: Request<Incoming>| {
         let address = Address::of(peer.ip(), request.headers(), proxies);
+        let insider = Insider::of(peer.ip(), request.headers());
         request.extensions_mut().insert(address);
+        request.extensions_mut().insert(insider);
         app.clone().oneshot(request)
     });
     let mut http = http1::Builder::new();

@@ -10,6 +10,14 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const GUN: &str = include_str!("../../../../examples/gun.rle");
+pub const BINARY: &str = env!("CARGO_BIN_EXE_lifeloom");
+
+/// The binary, as if the disk were full once a file has this many blocks of 512 bytes.
+pub fn with_files_of_up_to(blocks: u32) -> Command {
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", &format!(r#"trap "" XFSZ; ulimit -S -f {blocks}; exec "$0" "$@""#), BINARY]);
+    command
+}
 
 pub struct Folder(TempDir);
 
@@ -39,7 +47,7 @@ impl Folder {
 
     /// `lifeloom` with these arguments, which are split at spaces.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lifeloom"));
+        let mut command = Command::new(BINARY);
         command.current_dir(self.0.path()).args(arguments.split_whitespace());
         command
     }

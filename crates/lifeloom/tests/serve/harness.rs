@@ -9,6 +9,7 @@ use lifeloom_reference::Live;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::common::{BINARY, with_files_of_up_to};
 use crate::redis::{free_port, wait_until};
 
 pub const SECRET: &str = "a secret for the tests, which is long enough";
@@ -18,6 +19,8 @@ pub struct Process {
     arguments: Vec<String>,
     pub variables: Vec<(&'static str, String)>,
     pub folder: TempDir,
+    /// The blocks past which a write to a file fails.
+    pub limit_files: Option<u32>,
     child: Option<Child>,
 }
 
@@ -26,7 +29,14 @@ impl Process {
     pub fn new(arguments: &str, variables: &[(&'static str, &str)]) -> Self {
         let arguments = arguments.split_whitespace().map(String::from).collect();
         let variables = variables.iter().map(|&(name, value)| (name, value.into())).collect();
-        Self { port: free_port(), arguments, variables, folder: TempDir::new().unwrap(), child: None }
+        Self {
+            port: free_port(),
+            arguments,
+            variables,
+            folder: TempDir::new().unwrap(),
+            limit_files: None,
+            child: None,
+        }
     }
 
     pub fn start(arguments: &str, variables: &[(&'static str, &str)]) -> Self {
@@ -36,7 +46,7 @@ impl Process {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lifeloom"));
+        let mut command = self.limit_files.map_or_else(|| Command::new(BINARY), with_files_of_up_to);
         command
             .current_dir(&self.folder)
             .env_clear()
@@ -66,6 +76,10 @@ impl Process {
     /// All that it has written since it was last started.
     pub fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    pub fn id(&self) -> u32 {
+        self.child.as_ref().unwrap().id()
     }
 
     /// As `kill -9` does.

@@ -3,6 +3,8 @@
 
 #![cfg(all(unix, feature = "server"))]
 
+#[path = "../common/mod.rs"]
+mod common;
 mod harness;
 mod limits;
 mod operating;
@@ -12,3 +14,4 @@ mod redis;
 mod rights;
 mod rooms;
 mod scaling;
+mod stored;

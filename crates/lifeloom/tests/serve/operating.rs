@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Process, SECRET, ok};
-use crate::redis::free_port;
+use crate::harness::{Client, Process, SECRET, ok, refused};
+use crate::redis::{free_port, wait_until};
 
 #[test]
 fn the_embedded_store_keeps_every_acknowledged_edit_through_a_kill() {
@@ -82,10 +82,37 @@ fn it_logs_json_counts_what_it_does_and_stops_cleanly() {
     ] {
         assert!(metrics.as_str().unwrap().lines().any(|it| it == line), "{line} in {metrics}");
     }
+    let proxied = Client { headers: vec![("x-forwarded-for", "192.0.2.1".into())], ..ada };
+    refused(proxied.get("/metrics"), 403, "private network");
     assert!(server.terminate().success());
     let log = server.log();
     let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(lines[0]["address"], format!("127.0.0.1:{}", server.port));
     assert_eq!(lines.last().unwrap()["is_clean"], true);
     assert!(!log.contains(SECRET) && !log.contains("eyJ") && !log.contains(&room));
+}
+
+/// A limit on the size of files stands in for the disk.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_loses_no_acknowledged_edit_and_needs_no_restart() {
+    let mut server = Process::new("serve --no-clock", &[]);
+    server.limit_files = Some(8);
+    assert!(server.refusal().contains("File too large"));
+    server.limit_files = Some(u32::MAX);
+    server.revive();
+    let ada = server.client().guest();
+    let room = &ada.make_room(json!({ "paused": true }));
+    ok(ada.draw(room, &[(1, 1)]));
+
+    let limit = |bytes| {
+        rlimit::prlimit(server.id() as _, rlimit::Resource::FSIZE, Some((bytes, rlimit::INFINITY)), None)
+            .unwrap()
+    };
+    limit(4096);
+    refused(ada.draw(room, &[(2, 2)]), 503, "store");
+    refused(ada.get("/healthz"), 503, "store");
+    limit(rlimit::INFINITY);
+    wait_until("it has resumed", || ada.draw(room, &[(3, 3)]).0 == 200);
+    assert_eq!(ada.cells(room), [(1, 1), (3, 3)].into());
 }

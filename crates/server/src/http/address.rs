@@ -9,6 +9,25 @@ use axum::http::HeaderMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Address(pub IpAddr);
 
+/// Marks a request that has come straight from this machine or a private network, and not through a proxy.
+#[derive(Clone, Copy)]
+pub(crate) struct Insider;
+
+impl Insider {
+    pub fn of(peer: IpAddr, headers: &HeaderMap) -> Option<Self> {
+        let is_private = match peer.to_canonical() {
+            // The last are the shared addresses that many clusters give their pods.
+            IpAddr::V4(peer) => {
+                peer.is_loopback() || peer.is_private() || matches!(peer.octets(), [100, 64..128, ..])
+            }
+            IpAddr::V6(peer) => peer.is_loopback() || peer.is_unique_local(),
+        };
+        let is_proxied =
+            ["x-forwarded-for", "forwarded", "x-real-ip"].into_iter().any(|name| headers.contains_key(name));
+        (is_private && !is_proxied).then_some(Self)
+    }
+}
+
 impl Address {
     /// Each proxy adds its own client to the end of `X-Forwarded-For`. All before that is the client's own word.
     pub fn of(peer: IpAddr, headers: &HeaderMap, proxies: usize) -> Self {
@@ -35,6 +54,19 @@ fn parse(hop: &[u8]) -> Option<IpAddr> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_private_addresses_are_inside() {
+        for (peer, is_inside) in [
+            ("::1", true),
+            ("::ffff:10.1.2.3", true),
+            ("100.64.0.1", true),
+            ("192.0.2.1", false),
+            ("2001:db8::1", false),
+        ] {
+            assert_eq!(Insider::of(peer.parse().unwrap(), &HeaderMap::new()).is_some(), is_inside, "{peer}");
+        }
+    }
 
     #[test]
     fn only_what_proxies_added_is_believed() {

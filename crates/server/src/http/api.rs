@@ -13,8 +13,8 @@ use utoipa::{IntoParams, IntoResponses};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::Address;
 use super::extract::{Body, Files, InRoom, Params};
+use super::{Address, Insider};
 use crate::instance::Instance;
 use crate::new_room;
 use crate::protocol::{Act, Edit, Guest, NewRoom, Player, Problem, Profile, RoomState, Stored};
@@ -71,13 +71,17 @@ async fn health(State(instance): Shared) -> Result<&'static str, Refusal> {
     Ok("ok\n")
 }
 
-/// This instance's metrics, for Prometheus.
-#[utoipa::path(get, path = "/metrics", responses((status = 200, body = String, content_type = "application/openmetrics-text")))]
-async fn metrics(State(instance): Shared) -> impl IntoResponse {
-    (
-        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")],
-        instance.metrics.text(),
-    )
+/// This instance's metrics, for a Prometheus that asks it directly from a private network.
+#[utoipa::path(get, path = "/metrics", responses((status = 200, body = String, content_type = "application/openmetrics-text"), Refused))]
+async fn metrics(
+    State(instance): Shared,
+    Extension(insider): Extension<Option<Insider>>,
+) -> Result<impl IntoResponse, Refusal> {
+    insider.ok_or_else(|| {
+        Refusal::forbidden("ask the instance for its metrics directly, from a private network")
+    })?;
+    let media = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    Ok(([(header::CONTENT_TYPE, media)], instance.metrics.text()))
 }
 
 /// Makes a guest. A name and a colour are picked unless they are given.

@@ -18,7 +18,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use tower_http::compression::{CompressionLayer, CompressionLevel};
 
-pub(crate) use self::address::Address;
+pub(crate) use self::address::{Address, Insider};
 use crate::instance::Instance;
 use crate::limits::MESSAGE_BYTES;
 use crate::refusal::Refusal;

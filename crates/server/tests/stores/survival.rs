@@ -60,7 +60,7 @@ async fn redb_keeps_a_world_for_the_next_process_and_from_a_second_one() {
 }
 
 #[test]
-fn redb_of_a_later_version_is_refused() {
+fn redb_of_a_later_version_is_refused_and_left_as_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let database = redb::Database::create(folder.path().join("world.redb")).unwrap();
     let (transaction, world) =
@@ -68,9 +68,9 @@ fn redb_of_a_later_version_is_refused() {
     transaction.open_table(world).unwrap().insert("version", [2, 0, 0, 0].as_slice()).unwrap();
     transaction.commit().unwrap();
     drop(database);
-    for _ in 0..2 {
-        assert_eq!(Embedded::open(folder.path()).err(), Some(StoreError::Version(2)));
-    }
+    let before = std::fs::read(folder.path().join("world.redb")).unwrap();
+    assert_eq!(Embedded::open(folder.path()).err(), Some(StoreError::Version(2)));
+    assert!(std::fs::read(folder.path().join("world.redb")).unwrap() == before);
 }
 
 #[tokio::test]

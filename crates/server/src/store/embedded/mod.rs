@@ -1,5 +1,6 @@
 //! The store that needs no set-up: one redb file, which one process has to itself.
 
+mod file;
 mod tables;
 
 use std::collections::HashMap;
@@ -13,13 +14,12 @@ use async_trait::async_trait;
 use redb::{Database, Durability, ReadableDatabase, ReadableTable, ReadableTableMetadata};
 use tokio::sync::broadcast;
 
-use self::tables::{HEADS, Head, IDS, LOG, SNAPSHOTS, WORLD, prolong, remember_id, remove_expired};
+use self::tables::{HEADS, Head, IDS, LOG, SNAPSHOTS, prolong, remember_id, remove_expired};
 use super::{
     Allowance, Append, Entry, MAX_LEAD, NEWS_BACKLOG, NewRoom, News, Position, Quota, READ_LIMIT, RoomId,
-    Store, StoreError, Tick, VERSION, WATCH_SPAN, new_token,
+    Store, StoreError, Tick, WATCH_SPAN, new_token,
 };
 
-const FILE_NAME: &str = "world.redb";
 /// The secret has a file of its own, so that it can be read while a server has the database.
 const SECRET_FILE_NAME: &str = "secret";
 /// Ticks that come faster than this do not wait for the disk. No one is told that a tick is safe, and the next
@@ -34,9 +34,14 @@ pub struct Embedded {
 }
 
 struct State {
-    database: Database,
+    /// Nothing while it cannot be opened again after a failure of the disk.
+    database: Option<Database>,
     timers: HashMap<String, Timers>,
     allowances: Allowances,
+}
+
+fn opened(database: &Option<Database>) -> Result<&Database, StoreError> {
+    database.as_ref().ok_or_else(|| StoreError::unavailable("the disk is full, or has failed"))
 }
 
 /// What a room can do without after a restart.
@@ -66,21 +71,7 @@ impl Allowances {
 impl Embedded {
     /// Opens the world in `folder`, and makes it if there is none.
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
-        fs::create_dir_all(folder)?;
-        let database = Database::create(folder.join(FILE_NAME))?;
-
-        let transaction = database.begin_write()?;
-        let mut world = transaction.open_table(WORLD)?;
-        let stored = world.insert("version", VERSION.to_le_bytes().as_slice())?;
-        match stored.map(|bytes| u32::from_le_bytes(bytes.value().try_into().unwrap_or_default())) {
-            None | Some(VERSION) => drop(world),
-            Some(other) => return Err(StoreError::Version(other)),
-        }
-        // Reading needs the tables to be there.
-        transaction.open_table(HEADS)?;
-        transaction.open_table(SNAPSHOTS)?;
-        transaction.open_table(LOG)?;
-        transaction.commit()?;
+        let database = Some(file::open(folder)?);
         let state = State { database, timers: HashMap::new(), allowances: Allowances::default() };
         let news = broadcast::Sender::new(NEWS_BACKLOG);
         Ok(Self { folder: folder.into(), state: Arc::new(Mutex::new(state)), news })
@@ -110,6 +101,7 @@ impl Embedded {
     ) -> Result<T, StoreError> {
         let room = room.to_string();
         self.with(move |State { database, timers, .. }| {
+            let database = opened(database)?;
             let head = Head::read(&database.begin_read()?.open_table(HEADS)?, &room)?;
             work(database, &room, head, timers.entry(room.clone()).or_default())
         })
@@ -125,8 +117,8 @@ impl Embedded {
 #[async_trait]
 impl Store for Embedded {
     async fn ping(&self) -> Result<(), StoreError> {
-        // After a failure of the disk, redb refuses to begin a write.
-        self.with(|state| Ok(state.database.begin_write()?.abort()?)).await
+        let folder = self.folder.clone();
+        self.with(move |state| file::reopen_if_failed(&mut state.database, &folder)).await
     }
 
     async fn secret(&self, candidate: &[u8]) -> Result<Vec<u8>, StoreError> {
@@ -149,7 +141,7 @@ impl Store for Embedded {
         let NewRoom { snapshot, schedule, always_runs, room_limit, lifetime, is_temporary } = new;
         let (room, snapshot) = (room.to_string(), snapshot.to_vec());
         self.with(move |state| {
-            let transaction = state.database.begin_write()?;
+            let transaction = opened(&state.database)?.begin_write()?;
             remove_expired(&transaction)?;
             let heads = transaction.open_table(HEADS)?;
             if heads.get(room.as_str())?.is_some() {
