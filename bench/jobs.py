@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inputs import BLINKER, GLIDER, of_cells, scattered, soup
-from timing import LIFELOOM, Timing, golly, check_population, run, timed
+from timing import LIFELOOM, Timing, check_population, golly, run, timed
 
 # A job's result is our time and the peer's.
 Result = tuple[Timing, Timing | None]
@@ -79,7 +79,9 @@ def jobs() -> Iterator[Job]:
     for ending in ["rle", "mc", "lif", "png"]:
         yield Job(f"write sparse {ending}", COUNTS, partial(write_sparse, ending))
     yield Job("write gif", SIDES, lambda n: command("run", soup(n), "-g", 100, "-o", "out.gif"))
-    yield Job("write plot", (10, 1000, 10_000), lambda n: command("run", "acorn", "-g", n, "--plot", "out.svg"))
+    yield Job(
+        "write plot", (10, 1000, 10_000), lambda n: command("run", "acorn", "-g", n, "--plot", "out.svg")
+    )
 
     yield Job("step soup", SIDES, lambda n: step_singly(soup(n), 500))
     yield Job("step torus", SIDES, lambda n: step_singly(soup(n, f"B3/S23:T{n},{n}"), 500))
@@ -116,7 +118,9 @@ def jobs() -> Iterator[Job]:
     yield Job("identify soup", (16, 200, 632), lambda n: command("identify", soup(n)))
     yield Job("identify sparse", COUNTS, lambda n: command("identify", scattered(BLINKER, n, 10**6)))
     yield Job("identify torus", (16, 200, 632), lambda n: command("identify", soup(n, f"B3/S23:T{n},{n}")))
-    yield Job("census", (10, 3000, 30_000), lambda n: command("census", "-n", n, "--seed", "a_", "--threads", 1))
+    yield Job(
+        "census", (10, 3000, 30_000), lambda n: command("census", "-n", n, "--seed", "a_", "--threads", 1)
+    )
 
 
 def main(words: list[str]) -> None:

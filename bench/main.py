@@ -18,7 +18,9 @@ from timing import BENCH, CACHE, LIFELOOM
 
 
 def node(script: str, *arguments: object) -> None:
-    subprocess.run(["node", BENCH / script, *map(str, arguments)], env={**os.environ, "LIFELOOM": LIFELOOM}, check=True)
+    subprocess.run(
+        ["node", BENCH / script, *map(str, arguments)], env={**os.environ, "LIFELOOM": LIFELOOM}, check=True
+    )
 
 
 # Each is given the words after its name.
@@ -33,21 +35,27 @@ GROUPS: dict[str, Callable[[list[str]], None]] = {
     "serve": lambda words: node("serve/run.mjs", *words),
     "page": lambda words: node("page/run.mjs", from_golly("HashLife/metapixel-galaxy.mc.gz"), *words),
 }
+# It measures nothing, and takes half an hour.
+ON_REQUEST: dict[str, Callable[[list[str]], None]] = {"soak": lambda words: node("serve/soak.mjs", *words)}
 
 
 def processor() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
-    name = next((line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine())
+    name = next(
+        (line.partition(": ")[2] for line in lines if line.startswith("model name")), platform.machine()
+    )
     return f"{name}, {os.cpu_count()} cores, {os.environ.get('LIFELOOM_SIMD', 'its best instructions')}"
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="bench/run", description="Repeats the figures in docs/performance.md.")
-    parser.add_argument("group", nargs="?", choices=GROUPS, help="by default all of them")
-    parser.add_argument("words", nargs="*", help="which of the group's cases; for page, the minutes to watch memory")
+    parser = argparse.ArgumentParser(
+        prog="bench/run", description="Repeats the figures in docs/performance.md."
+    )
+    parser.add_argument("group", nargs="?", choices=GROUPS | ON_REQUEST, help="by default all but soak")
+    parser.add_argument("words", nargs="*", help="which of the group's cases; for page and soak, the minutes")
     options = parser.parse_args()
     CACHE.mkdir(parents=True, exist_ok=True)
     print(processor())
     for group in [options.group] if options.group else GROUPS:
         print(f"\n{group}", flush=True)
-        GROUPS[group](options.words)
+        (GROUPS | ON_REQUEST)[group](options.words)

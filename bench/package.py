@@ -22,7 +22,10 @@ def best(job: Job) -> float:
 
 def compare(label: str, peer: Job, ours: Job, scale: float = 1) -> None:
     theirs, mine = scale * best(peer), best(ours)
-    print(f"{label:48} peer {theirs * 1e3:9.3f} ms, lifeloom {mine * 1e3:9.3f} ms {theirs / mine:7.1f}x", flush=True)
+    print(
+        f"{label:48} peer {theirs * 1e3:9.3f} ms, lifeloom {mine * 1e3:9.3f} ms {theirs / mine:7.1f}x",
+        flush=True,
+    )
 
 
 def convolved(board: NDArray[np.uint8], steps: int) -> NDArray[np.uint8]:

@@ -45,4 +45,6 @@ def main(words: list[str]) -> None:
         ratio = best.seconds / ours.seconds
         print(f"{case['group']:9}{case['name']:20}{peer:30}{best}   lifeloom{ours} {ratio:6.1f}x", flush=True)
         ratios.setdefault(case["group"], []).append(ratio)
-    print("; ".join(f"{group} {geometric_mean(of):.1f}x (worst {min(of):.1f}x)" for group, of in ratios.items()))
+    print(
+        "; ".join(f"{group} {geometric_mean(of):.1f}x (worst {min(of):.1f}x)" for group, of in ratios.items())
+    )

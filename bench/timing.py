@@ -54,7 +54,9 @@ def run(file: Path, generations: int, *options: object, limit: float = 60, runs:
     return timed(LIFELOOM, "run", file, "-g", generations, *flags, *options, limit=limit, runs=runs)
 
 
-def golly(algorithm: str, file: Path, generations: int, *options: object, limit: float = 60, runs: int = 3) -> Timing:
+def golly(
+    algorithm: str, file: Path, generations: int, *options: object, limit: float = 60, runs: int = 3
+) -> Timing:
     step = ["-i", generations] if generations and "-i" not in options else []
     flags = ["-a", algorithm, "-M", 8000, "-s", f"{RULES}/", "-m", generations, *step]
     return timed("bgolly", *flags, *options, file, limit=limit, runs=runs)

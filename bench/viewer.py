@@ -49,11 +49,15 @@ def measure(name: str, *arguments: object) -> None:
             os.write(terminal, b"?")
             watch(terminal, 0.05)
         viewer.kill()
-    print(f"{name:36} opens in {opened * 1000:4.0f} ms, {rate:3.0f} frames a second, a key in {slowest * 1000:.1f} ms")
+    print(
+        f"{name:36} opens in {opened * 1000:4.0f} ms, {rate:3.0f} frames a second, a key in {slowest * 1000:.1f} ms"
+    )
 
 
 def main(_: list[str]) -> None:
     for speed in ["60", "max"]:
         for side in [64, 1300, 4096]:
-            measure(f"a soup of {side}, --speed {speed}", soup(side, f"B3/S23:T{side},{side}"), "--speed", speed)
+            measure(
+                f"a soup of {side}, --speed {speed}", soup(side, f"B3/S23:T{side},{side}"), "--speed", speed
+            )
         measure(f"10,000 far gliders, --speed {speed}", scattered(GLIDER, 10_000, 10**6), "--speed", speed)

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use lifeloom_core::Law;
+use lifeloom::Law;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match text.parse::<Law>() {

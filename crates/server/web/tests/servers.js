@@ -54,7 +54,10 @@ export async function startProcess(prepare, env = {}, port = undefined) {
       });
       service.exited = once(service.child, "exit");
       let errors = "";
-      service.child.stderr.on("data", (text) => (errors = (errors + text).slice(-2000)));
+      service.child.stderr.on("data", (text) => {
+        errors = (errors + text).slice(-2000);
+        if (errors.includes("panicked")) throw new Error(errors);
+      });
       await once(service.child, "spawn");
       await until(() =>
         service.child.exitCode === null ? isListening(listens) : Promise.reject(new Error(errors)),
