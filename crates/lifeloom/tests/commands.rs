@@ -117,3 +117,14 @@ fn a_file_comes_before_a_name_and_a_misspelt_name_gets_a_suggestion() {
         assert!(folder.refusal(&format!("identify {input}")).contains(says), "{input}");
     }
 }
+
+#[test]
+fn the_manual_and_the_completions_know_every_option() {
+    let folder = Folder::new();
+    folder.output("man pages");
+    assert!(folder.read("pages/lifeloom.1").contains("identify"));
+    assert!(folder.read("pages/lifeloom-run.1").contains("checkpoint"));
+    for shell in ["bash", "zsh", "fish"] {
+        assert!(folder.output(&format!("completions {shell}")).contains("until-settled"), "{shell}");
+    }
+}

@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 #[cfg(feature = "server")]
 use crate::commands::serve;
-use crate::commands::{census, identify, patterns, play, rule, run, trace};
+use crate::commands::{census, identify, manual, patterns, play, rule, run, trace};
 
 /// Conway's Game of Life, fast. Without a command, it plays.
 #[derive(Parser)]
@@ -59,6 +59,10 @@ enum Command {
     /// Print a link that makes whoever opens it within a day an owner of the room `main`
     #[cfg(feature = "server")]
     OwnerLink(serve::OwnerLink),
+    /// Print the script that completes this command in a shell
+    Completions(manual::Completions),
+    /// Write the man pages
+    Man(manual::Man),
 }
 
 fn main() -> ExitCode {
@@ -80,6 +84,8 @@ fn main() -> ExitCode {
         Command::Clock(command) => command.execute(),
         #[cfg(feature = "server")]
         Command::OwnerLink(command) => command.execute(),
+        Command::Completions(command) => command.execute(Cli::command()),
+        Command::Man(command) => command.execute(Cli::command()),
     };
     result.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
 }

@@ -2,6 +2,7 @@
 
 pub mod census;
 pub mod identify;
+pub mod manual;
 pub mod patterns;
 pub mod play;
 pub mod rule;
