@@ -1,8 +1,8 @@
 //! What formats, engines and stores hand to each other.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
-use crate::{Law, Pattern, Point, Rule, Topology};
+use crate::{Background, Lattice, Law, Pattern, Point, Rule, Topology};
 
 /// Cells at one moment, with everything that decides their future. No cell is outside the board, or in a state that
 /// the rule does not have.
@@ -38,6 +38,23 @@ impl Universe {
                 Self::new(self.pattern.below_state(states), law, self.generation.clone())
             }
             result => result,
+        }
+    }
+
+    /// One with the same future in small numbers: the cells start near (0, 0) along each infinite axis, at generation 0.
+    /// Only a triangle keeps pointing the same way, and empty space that strobes stays in step.
+    pub fn in_small_numbers(&self) -> Self {
+        let (Law { rule, topology }, bounds) = (&self.law, self.pattern.bounds().unwrap_or_default());
+        let unit = u32::from(rule.lattice() == Lattice::Triangular);
+        let back = |side: Option<i64>, edge: BigInt| {
+            if side.is_some() { BigInt::ZERO } else { -(edge >> unit << unit) }
+        };
+        let shift = Point::new(back(topology.width(), bounds.left), back(topology.height(), bounds.top));
+        let is_odd = rule.background() == Background::Strobing && self.generation.bit(0);
+        Self {
+            pattern: self.pattern.shifted(&shift),
+            law: self.law.clone(),
+            generation: u32::from(is_odd).into(),
         }
     }
 

@@ -21,6 +21,11 @@ pub struct RuleFolders {
 }
 
 impl RuleFolders {
+    /// With the folder of this pattern file as its own.
+    pub fn beside(self, file: &Path) -> Self {
+        Self { own: std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.into())), ..self }
+    }
+
     /// The law that a text stands for. A file comes before a built-in rule of the same name, but not before a notation.
     pub fn law(&self, text: &str) -> Result<Law, RuleError> {
         let name = Law::rule_in(text);

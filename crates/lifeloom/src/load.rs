@@ -15,7 +15,7 @@ pub enum LoadError {
     #[error("cannot open {}: {}", .0.display(), .1)]
     Open(PathBuf, io::Error),
     /// The input of this name is wrong.
-    #[error("{}:{}:{}: {}; {}", .0, .1.position.line, .1.position.column, .1.problem, .1.help)]
+    #[error("{}; {}", .1.in_file(.0), .1.help)]
     Read(String, ReadError),
     /// The text is like an apgcode or a name, but is not one.
     #[error("{0}")]
@@ -36,7 +36,7 @@ pub fn load(path: impl AsRef<Path>) -> Result<Document, LoadError> {
 /// Like [`load`], with another rule, folders of rules, or a limit on memory.
 pub fn load_with(path: &Path, mut options: ReadOptions) -> Result<Document, LoadError> {
     let file = File::open(path).map_err(|error| LoadError::Open(path.into(), error))?;
-    options.folders.own = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.into()));
+    options.folders = options.folders.beside(path);
     read(path.display().to_string(), file, &options)
 }
 

@@ -1,6 +1,6 @@
 //! Cells to and from NumPy. Arrays cross as bytes, so one wheel serves every version of it.
 
-use lifeloom::{Block, Bounds, MAX_OFFSET, Memory, Pattern, PatternBuilder, Point};
+use lifeloom::{Block, Bounds, MAX_OFFSET, Memory, Pattern, PatternBuilder};
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
@@ -69,10 +69,12 @@ pub fn to_board<'py>(
     array(py, "u1", 1, [height, width], memory, |board| {
         let (dx, dy) = pattern.origin().offset_from(&area.unwrap_or_default().top_left()).unwrap_or_default();
         for (left, top, planes) in pattern.blocks() {
-            for (plane, block) in planes.iter().enumerate() {
-                block.cells().for_each(|(x, y)| {
-                    board[((top + dy + y) * width as i64 + left + dx + x) as usize] |= 1 << plane
-                });
+            let cells = Block::union(planes).bounds();
+            for y in cells.top..cells.bottom {
+                let states = [0, 8, 16, 24].map(|x| Block::eight_states(planes, x, y as usize));
+                let first = (top + dy + y) * width as i64 + left + dx + cells.left;
+                board[first as usize..][..cells.width() as usize]
+                    .copy_from_slice(&states.as_flattened()[cells.left as usize..cells.right as usize]);
             }
         }
     })
@@ -83,16 +85,12 @@ pub fn to_coordinates<'py>(
     pattern: &Pattern,
     memory: Memory,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let offset = pattern.origin().offset_from(&Point::default()).filter(|_| pattern.is_walkable());
-    let (dx, dy) = offset.ok_or_else(|| {
+    let cells = pattern.states().ok_or_else(|| {
         invalid("the cells are too far from (0, 0) for 64 bits; shift or slice the pattern")
     })?;
     array(py, "i8", 8, [pattern.population().try_into().unwrap_or(u128::MAX), 2], memory, |bytes| {
         let mut slots = bytes.as_chunks_mut::<8>().0.as_chunks_mut::<2>().0.iter_mut();
-        for (left, top, planes) in pattern.blocks() {
-            for ((x, y), slot) in Block::union(planes).cells().zip(&mut slots) {
-                *slot = [left + dx + x, top + dy + y].map(i64::to_ne_bytes);
-            }
-        }
+        cells
+            .for_each(|(x, y, _)| *slots.next().expect("each cell has a row") = [x, y].map(i64::to_ne_bytes));
     })
 }

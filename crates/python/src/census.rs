@@ -8,6 +8,9 @@ use pyo3::types::{IntoPyDict, PyDict, PyType};
 
 use crate::running::{interruptibly, invalid, law, settings};
 
+/// What some soups leave. `+` merges two that have no soup in common.
+///
+/// From `to_json`, or from the command's `--json` or `--state`.
 #[pyclass(frozen, eq, module = "lifeloom")]
 #[derive(PartialEq)]
 pub struct Census(lifeloom::census::Census);
@@ -47,17 +50,20 @@ impl Census {
         self.0.soups()
     }
 
+    /// By apgcode, the commonest first.
     #[getter]
     fn counts<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         self.0.objects().into_iter().map(|(apgcode, finds)| (apgcode, finds.count)).into_py_dict(py)
     }
 
+    /// For each apgcode, the first soups that leave it. `Pattern` takes each.
     #[getter]
     fn samples<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let names = |samples: &[_]| Vec::from_iter(samples.iter().map(|sample| self.0.sample_name(sample)));
         self.0.objects().into_iter().map(|(apgcode, finds)| (apgcode, names(&finds.samples))).into_py_dict(py)
     }
 
+    /// The soups that took longest, each with a generation by which it had settled.
     #[getter]
     fn long_lived<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         self.0.long_lived().map(|(lifespan, sample)| (self.0.sample_name(sample), lifespan)).into_py_dict(py)

@@ -17,6 +17,9 @@ use crate::running::{engine_error, interruptibly, invalid, law, load_error, sett
 
 type Cells = lifeloom::Pattern;
 
+/// Cells with their rule and generation. It never changes. x grows to the right, and y downwards.
+///
+/// From a name of the catalogue, an apgcode, a census's sample soup, or the text of any format.
 #[pyclass(frozen, module = "lifeloom")]
 pub struct Pattern(Document);
 
@@ -65,6 +68,7 @@ impl Pattern {
         py.detach(|| lifeloom::parse_with(text, &options)).map(Self).map_err(load_error)
     }
 
+    /// From a file. `rules` are folders of rule files.
     #[staticmethod]
     #[pyo3(signature = (path, rule = None, rules = Vec::new()))]
     fn load(py: Python, path: PathBuf, rule: Option<&str>, rules: Vec<PathBuf>) -> PyResult<Self> {
@@ -73,6 +77,7 @@ impl Pattern {
         py.detach(|| lifeloom::load_with(&path, options)).map(Self).map_err(load_error)
     }
 
+    /// From states indexed by [y, x]. It starts at (0, 0), or is centred on the rule's board.
     #[staticmethod]
     #[pyo3(signature = (board, rule = "B3/S23"))]
     fn from_array(board: &Bound<PyAny>, rule: &str) -> PyResult<Self> {
@@ -82,12 +87,14 @@ impl Pattern {
         Self::of(cells.shifted(&law.topology.home(width, height)), law, BigUint::ZERO)
     }
 
+    /// From the x and y of each live cell.
     #[staticmethod]
     #[pyo3(signature = (cells, rule = "B3/S23"))]
     fn from_cells(cells: &Bound<PyAny>, rule: &str) -> PyResult<Self> {
         Self::of(arrays::from_coordinates(cells)?, law(rule)?, BigUint::ZERO)
     }
 
+    /// Replaces a file in one step. Its ending picks the format.
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         py.detach(|| lifeloom::save(&path, &self.0)).map_err(|error| match error {
             SaveError::Write(WriteError::Io(cause)) => cause.into(),
@@ -95,15 +102,18 @@ impl Pattern {
         })
     }
 
+    /// The text of an RLE file.
     fn rle(&self, py: Python) -> PyResult<String> {
         self.written(py, Format::Rle)
     }
 
+    /// The states by [y, x], of the whole board or else of the box around the cells.
     fn to_array<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         let area = self.0.universe.law().topology.bounds().or_else(|| self.inner().bounds());
         arrays::to_board(py, self.inner(), area, settings(py, None, None)?.memory)
     }
 
+    /// A row of x and y for each live cell, in no promised order.
     fn cells<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         arrays::to_coordinates(py, self.inner(), settings(py, None, None)?.memory)
     }
@@ -128,11 +138,13 @@ impl Pattern {
         self.0.notes.name.as_deref()
     }
 
+    /// The left, top, right and bottom cells, edges included.
     #[getter]
     fn bounds(&self) -> Option<(BigInt, BigInt, BigInt, BigInt)> {
         self.inner().bounds().map(|Bounds { left, top, right, bottom }| (left, top, right, bottom))
     }
 
+    /// This many generations later, by default one. `memory` is in bytes.
     #[pyo3(signature = (generations = BigInt::from(1), *, threads = None, memory = None))]
     fn advance(
         &self,
@@ -150,19 +162,23 @@ impl Pattern {
         Ok(Self(Document { universe: advanced?.map_err(engine_error)?, notes: self.0.notes.clone() }))
     }
 
+    /// Moved right and down.
     fn shift(&self, dx: BigInt, dy: BigInt) -> PyResult<Self> {
         self.with(self.inner().shifted(&Point::new(dx, dy)))
     }
 
+    /// Clockwise quarter turns about the cell (0, 0).
     #[pyo3(signature = (turns = 1))]
     fn rotate(&self, turns: i64) -> PyResult<Self> {
         self.with(self.inner().oriented(Orientation { mirrored: false, turns: turns.rem_euclid(4) as u8 }))
     }
 
+    /// With each x as -x.
     fn mirror(&self) -> PyResult<Self> {
         self.with(self.inner().oriented(Orientation { mirrored: true, turns: 0 }))
     }
 
+    /// The same cells under another rule and board.
     fn with_rule(&self, rule: &str) -> PyResult<Self> {
         Ok(Self(Document {
             universe: self.0.universe.under(law(rule)?).map_err(invalid)?,
@@ -170,6 +186,7 @@ impl Pattern {
         }))
     }
 
+    /// What `lifeloom identify --json` gives.
     #[pyo3(signature = (limit = None))]
     fn identify<'py>(&self, py: Python<'py>, limit: Option<u64>) -> PyResult<Bound<'py, PyAny>> {
         let (universe, settings) = (&self.0.universe, settings(py, None, None)?);
@@ -180,6 +197,7 @@ impl Pattern {
         from_json(py, identity.map_err(engine_error)?.to_json(universe).to_string().as_bytes())
     }
 
+    /// What `lifeloom trace --json` gives.
     #[pyo3(signature = (generations = 4))]
     fn trace<'py>(&self, py: Python<'py>, generations: u64) -> PyResult<Bound<'py, PyAny>> {
         let (settings, mut record) = (settings(py, None, None)?, Vec::new());

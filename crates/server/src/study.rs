@@ -1,12 +1,13 @@
 //! What can be found out about some of a room's cells, and made of them. It works on a copy, and changes nothing.
 
+use std::io;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use lifeloom_analysis::{Limit, Trace, identify};
-use lifeloom_core::{BigUint, Binary, Bounds, Engine, Law, Memory, Point, Rect, Rule, Topology, Universe};
+use lifeloom_core::{Binary, Bounds, Engine, Law, Memory, Point, Rect, Rule, Topology, Universe};
 use lifeloom_engines::Settings;
-use lifeloom_formats::picture::{self, Animation, Layout};
+use lifeloom_formats::picture::{self, Layout};
 use lifeloom_formats::{Document, Format, WriteError};
 
 use crate::protocol::{Film, Finding, Forecast, Prospect};
@@ -142,7 +143,7 @@ impl Specimen {
         ending: &str,
         steps: u32,
     ) -> Result<(&'static str, Vec<u8>), Refusal> {
-        let (media, write): (_, fn(&_, &_, &mut dyn std::io::Write) -> _) = match ending {
+        let (media, write): (_, fn(&_, &_, &mut dyn io::Write) -> _) = match ending {
             "png" => ("image/png", picture::write_png),
             "svg" => ("image/svg+xml", picture::write_svg),
             "gif" => return Ok(("image/gif", self.animation(universe, steps)?)),
@@ -155,48 +156,32 @@ impl Specimen {
         Ok((media, file))
     }
 
-    /// It is run twice, first to find a window that holds every frame.
     fn animation(&self, universe: &Universe, steps: u32) -> Result<Vec<u8>, Refusal> {
         if steps > MAX_STEPS {
             return Err(Refusal::invalid(format_args!("a GIF shows up to {MAX_STEPS} generations")));
         }
         let began = Instant::now();
-        let tour = |visit: &mut dyn FnMut(&dyn Engine)| {
-            let mut engine = self.start(universe)?;
+        let mut tour = |visit: &mut dyn FnMut(&dyn Engine) -> io::Result<()>| {
+            let mut engine = engine_settings(self.memory).start(universe).map_err(io::Error::other)?;
             for _ in 0..steps.max(1) {
-                visit(engine.as_ref());
-                engine.advance(1).map_err(Refusal::invalid)?;
+                visit(engine.as_ref())?;
+                engine.advance(1).map_err(io::Error::other)?;
                 if began.elapsed() > PATIENCE {
-                    return Err(Refusal::invalid(
-                        "that GIF takes too long to make; select less, or ask for fewer generations",
-                    ));
+                    let why = "that GIF takes too long to make; select less, or ask for fewer generations";
+                    return Err(io::Error::other(why));
                 }
             }
             Ok(())
         };
-        let (mut window, mut file) = (None, Vec::new());
-        tour(&mut |engine| window = window.take().into_iter().chain(engine.bounds()).reduce(Bounds::union))?;
-        let layout = Layout::fitting(window, universe.law(), true);
-        let mut animation = Animation::new(&layout, &mut file).expect("it goes to memory");
-        tour(&mut |engine| animation.add(&engine.render(&layout.viewport)).expect("it goes to memory"))?;
-        animation.finish().expect("it goes to memory");
+        let (lay_out, mut file) = (|window| Ok(Layout::fitting(window, universe.law(), true)), Vec::new());
+        picture::write_gif(&mut tour, lay_out, &mut file).map_err(Refusal::invalid)?;
         Ok(file)
     }
 }
 
 /// The next generations of a small pattern.
 pub(crate) fn film(cells: &Universe, steps: u32, settings: &Settings) -> Result<Film, Refusal> {
-    // A trace counts in small numbers. The shift is even, so that triangles keep pointing the same way.
-    let corner = cells
-        .pattern()
-        .bounds()
-        .filter(|_| cells.law().topology == Topology::INFINITE)
-        .unwrap_or_default()
-        .top_left();
-    let near = cells.pattern().shifted(&Point::new(-(corner.x >> 1u32 << 1u32), -(corner.y >> 1u32 << 1u32)));
-    let start = Universe::new(near, cells.law().clone(), cells.generation() % BigUint::from(2u32))
-        .expect("the board is the same");
-    let trace = Trace::new(&start, steps.into(), settings).map_err(Refusal::invalid)?;
+    let trace = Trace::new(&cells.in_small_numbers(), steps.into(), settings).map_err(Refusal::invalid)?;
     let first = trace.steps[0].cells.bounds();
     let frame = |step: &lifeloom_analysis::Step| {
         step.cells.iter().map(|(x, y)| [(x - first.left) as i32, (y - first.top) as i32]).collect()

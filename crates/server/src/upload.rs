@@ -28,11 +28,7 @@ impl Upload {
                 let folders = RuleFolders { given, ..config.rule_folders.clone() };
                 let options = ReadOptions { rule, folders, memory: Memory::new(config.room_memory) };
                 lifeloom_formats::read(&bytes[..], &options).map_err(|error| {
-                    let at = error.position;
-                    Refusal::invalid(format_args!(
-                        "{name}:{}:{}: {}; {}",
-                        at.line, at.column, error.problem, error.help
-                    ))
+                    Refusal::invalid(format_args!("{}; {}", error.in_file(name), error.help))
                 })
             }
             ([], Some(table)) if tables.len() == 1 => {

@@ -26,8 +26,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use lifeloom_core::{
-    Background, BigInt, BigUint, Edges, EngineError, Lattice, Law, Point, Rule, Shape, Topology, Universe,
-    Watcher,
+    Background, BigUint, Edges, EngineError, Lattice, Law, Point, Rule, Shape, Topology, Universe, Watcher,
 };
 use lifeloom_engines::Settings;
 
@@ -160,18 +159,11 @@ pub fn identify(
     settings: &Settings,
     watcher: &mut Watcher,
 ) -> Result<Identity, EngineError> {
-    let universe = &without_marks(universe);
-    let Some(bounds) = universe.pattern().bounds() else { return Ok(Identity::Empty) };
-    let (board, rule) = (universe.law().topology, &universe.law().rule);
-    // A triangle has to keep pointing the same way, and empty space that strobes has to stay in step.
-    let unit = u32::from(rule.lattice() == Lattice::Triangular);
-    let to_origin =
-        |side: Option<i64>, edge: BigInt| if side.is_some() { BigInt::ZERO } else { -(edge >> unit << unit) };
-    let shift = Point::new(to_origin(board.width(), bounds.left), to_origin(board.height(), bounds.top));
-    let is_odd = rule.background() == Background::Strobing && universe.generation().bit(0);
-    let start =
-        Universe::new(universe.pattern().shifted(&shift), universe.law().clone(), u32::from(is_odd).into())?;
-    let follow = if has_objects(rule) { follow } else { whole::follow };
+    if universe.pattern().is_empty() {
+        return Ok(Identity::Empty);
+    }
+    let start = without_marks(universe).in_small_numbers();
+    let follow = if has_objects(&start.law().rule) { follow } else { whole::follow };
 
     let (began, mut out_of_time) = (Instant::now(), false);
     let mut with_deadline = |age: &BigUint| {

@@ -1,7 +1,7 @@
 //! Visits a pattern in reading order, at a cost that does not depend on the gaps in it.
 
 use super::{NodeId, Pattern};
-use crate::Block;
+use crate::{Block, Point};
 
 /// Live cells in one state, side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,15 @@ impl Pattern {
         self.bands().flat_map(move |Band { y, nodes }| {
             nodes.into_iter().map(move |(x, id)| (x, y, self.tree.leaf(id)))
         })
+    }
+
+    /// The x, y and state of each live cell, square by square, unless they are too far from (0, 0) for 64 bits.
+    pub fn states(&self) -> Option<impl Iterator<Item = (i64, i64, u8)>> {
+        let (dx, dy) = self.origin.offset_from(&Point::default()).filter(|_| self.is_walkable())?;
+        Some(self.blocks().flat_map(move |(left, top, planes)| {
+            let cell = move |(x, y)| (left + dx + x, top + dy + y, Block::state_at(planes, x, y));
+            Block::union(planes).cells().map(cell)
+        }))
     }
 
     /// Calls `visit` with each longest run, as offsets from [`Self::origin`], in reading order.

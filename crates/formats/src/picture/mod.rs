@@ -5,7 +5,7 @@ mod plot;
 use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-use lifeloom_core::{BigInt, BigUint, Bounds, Colour, Frame, Law, Point, Viewport};
+use lifeloom_core::{BigInt, BigUint, Bounds, Colour, Engine, Frame, Law, Point, Viewport};
 pub use plot::{Sample, write_plot_csv, write_plot_svg};
 
 /// A picture is made about this many pixels wide or high, with cells of at most `LARGEST_CELL`.
@@ -172,37 +172,31 @@ pub fn write_svg(layout: &Layout, frame: &Frame, output: &mut dyn Write) -> io::
     output.flush()
 }
 
-/// An animated GIF that is being written. It loops for ever.
-pub struct Animation<'a> {
-    layout: &'a Layout,
-    encoder: gif::Encoder<BufWriter<&'a mut dyn Write>>,
-}
+/// Shows a visitor each generation that is to be a frame.
+pub type Tour<'a> = dyn FnMut(&mut dyn FnMut(&dyn Engine) -> io::Result<()>) -> io::Result<()> + 'a;
 
-impl<'a> Animation<'a> {
-    /// Starts one.
-    pub fn new(layout: &'a Layout, output: &'a mut dyn Write) -> io::Result<Self> {
-        let (width, height) = Self::size(layout)?;
-        let mut encoder =
-            gif::Encoder::new(BufWriter::new(output), width, height, layout.palette().as_flattened())
-                .map_err(io::Error::other)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { layout, encoder })
-    }
-
-    /// Adds a frame of the layout's viewport.
-    pub fn add(&mut self, frame: &Frame) -> io::Result<()> {
-        let ((width, height), buffer) = (Self::size(self.layout)?, Cow::Owned(self.layout.raster(frame)));
+/// Writes a run as a GIF that loops for ever. The tour is made twice, first for the box that `lay_out` has to show.
+pub fn write_gif(
+    tour: &mut Tour,
+    lay_out: impl FnOnce(Option<Bounds>) -> io::Result<Layout>,
+    output: &mut dyn Write,
+) -> io::Result<()> {
+    let mut window = None;
+    tour(&mut |engine| {
+        window = window.take().into_iter().chain(engine.bounds()).reduce(Bounds::union);
+        Ok(())
+    })?;
+    let layout = lay_out(window)?;
+    let [width, height] = <[u32; 2]>::from(layout.size()).map(u16::try_from);
+    let (width, height) = (width.map_err(io::Error::other)?, height.map_err(io::Error::other)?);
+    let mut encoder =
+        gif::Encoder::new(BufWriter::new(output), width, height, layout.palette().as_flattened())
+            .map_err(io::Error::other)?;
+    encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+    tour(&mut |engine| {
+        let buffer = Cow::Owned(layout.raster(&engine.render(&layout.viewport)));
         let frame = gif::Frame { width, height, buffer, delay: FRAME_DELAY, ..gif::Frame::default() };
-        self.encoder.write_frame(&frame).map_err(io::Error::other)
-    }
-
-    /// Ends it.
-    pub fn finish(self) -> io::Result<()> {
-        self.encoder.into_inner().map_err(io::Error::other)?.flush()
-    }
-
-    fn size(layout: &Layout) -> io::Result<(u16, u16)> {
-        let (width, height) = layout.size();
-        Ok((width.try_into().map_err(io::Error::other)?, height.try_into().map_err(io::Error::other)?))
-    }
+        encoder.write_frame(&frame).map_err(io::Error::other)
+    })?;
+    encoder.into_inner().map_err(io::Error::other)?.flush()
 }

@@ -48,6 +48,11 @@ pub struct ReadError {
 }
 
 impl ReadError {
+    /// The problem after its place in the input of this name, in the form that editors can go to.
+    pub fn in_file(&self, name: &str) -> String {
+        format!("{name}:{}:{}: {}", self.position.line, self.position.column, self.problem)
+    }
+
     pub(crate) fn new(position: Position, problem: impl Into<String>, help: impl Into<String>) -> Self {
         Self { position, problem: problem.into(), help: help.into() }
     }

@@ -189,11 +189,12 @@ impl Room {
 
     /// Once the pause is in the log, the state without the ticks that could not be made takes the log's place. If the
     /// log has moved on, the next read tries again.
-    fn install_if_stranded(&self, replica: &Replica) {
-        if replica.is_stranded && replica.timeline.settings.pace.paused {
-            let (head, snapshot) = (replica.timeline.position, replica.timeline.snapshot().encode());
+    fn install_if_stranded(&self, replica: &mut Replica) {
+        if let Some((head, snapshot)) = replica.take_rescue() {
             let (store, room) = (self.instance.store.clone(), self.id.clone());
-            tokio::spawn(async move { store.install(&room, head, &snapshot).await });
+            tokio::spawn(async move {
+                store.install(&room, head, &blocking(move || snapshot.encode()).await).await
+            });
         }
     }
 

@@ -28,6 +28,7 @@ pub(crate) const HARD_LIMIT: u64 = 8;
 const LONGEST_BACKLOG: Duration = Duration::from_secs(8);
 /// A jump that says nothing for this long has lost its instance, and no longer keeps edits out.
 const JUMP_SILENCE: Duration = Duration::from_secs(5);
+const RESCUE_GAP: Duration = Duration::from_secs(2);
 const PAST_LINGERS: Duration = Duration::from_secs(30);
 const REMEMBERED_DRAWERS: usize = 20;
 
@@ -41,6 +42,8 @@ pub(crate) struct Replica {
     is_loading: bool,
     /// A tick could not be finished. The log cannot be replayed, so this state has to be installed in its place.
     pub(super) is_stranded: bool,
+    /// When it was last offered for that, and at which position.
+    offered: Option<(Instant, Position)>,
     drawers: VecDeque<Player>,
     population: OnceCell<BigUint>,
     pub(super) receipts: Receipts,
@@ -65,6 +68,7 @@ impl Replica {
             ticked: Instant::now(),
             is_loading: true,
             is_stranded: false,
+            offered: None,
             drawers,
             population,
             receipts: Receipts::new(instance.config.room_memory),
@@ -122,6 +126,16 @@ impl Replica {
         let oldest = self.timeline.oldest();
         let is_new = std::mem::replace(&mut self.stored, oldest.position) != oldest.position;
         is_new.then(|| (oldest.position, oldest.snapshot.clone()))
+    }
+
+    /// The state of a stranded room that has paused, unless that has only just been given.
+    pub(super) fn take_rescue(&mut self) -> Option<(Position, Snapshot)> {
+        let head = self.timeline.position;
+        let is_fresh = self.offered.is_some_and(|(when, at)| at == head && when.elapsed() < RESCUE_GAP);
+        (self.is_stranded && self.timeline.settings.pace.paused && !is_fresh).then(|| {
+            self.offered = Some((Instant::now(), head));
+            (head, self.timeline.snapshot())
+        })
     }
 
     pub fn info(&self, room: &Room) -> RoomInfo {

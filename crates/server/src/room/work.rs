@@ -142,14 +142,7 @@ impl Work {
 
 /// The live cells of a pattern that is within a room's reach.
 pub(crate) fn dots(pattern: &Pattern) -> Vec<Dot> {
-    let offset = pattern.origin().offset_from(&Point::default()).filter(|_| pattern.is_walkable());
-    let blocks = offset
-        .into_iter()
-        .flat_map(|(dx, dy)| pattern.blocks().map(move |(x, y, planes)| (x + dx, y + dy, planes)));
-    let cells = blocks.flat_map(|(left, top, planes)| {
-        Block::union(planes).cells().map(move |(x, y)| (left + x, top + y, Block::state_at(planes, x, y)))
-    });
-    cells.collect()
+    pattern.states().into_iter().flatten().collect()
 }
 
 /// A key that sorts cells square by square, which is the order in which a [`Reader`] is quick.

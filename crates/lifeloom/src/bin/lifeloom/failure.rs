@@ -11,7 +11,8 @@ use lifeloom::{EngineError, Misfit, OutOfMemory, printable};
 /// What a shell reports for a program that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{}", [problem, help].into_iter().flatten().cloned().collect::<Vec<_>>().join("; "))]
 pub struct Failure {
     /// Nothing if there is no one left to tell.
     problem: Option<String>,
@@ -53,11 +54,6 @@ impl Failure {
         Self { excerpt: if is_useful { vec![text.into(), marks] } else { Vec::new() }, ..self }
     }
 
-    /// The problem and the help as one line.
-    pub fn sentence(self) -> String {
-        [self.problem, self.help].into_iter().flatten().collect::<Vec<_>>().join("; ")
-    }
-
     pub fn report(self) -> ExitCode {
         let first = if self.status == INTERRUPTED { "interrupted" } else { "error" };
         let problem = self.problem.map(|problem| format!("{first}: {problem}"));
@@ -78,6 +74,13 @@ impl From<io::Error> for Failure {
             io::ErrorKind::BrokenPipe => Self { problem: None, excerpt: Vec::new(), help: None, status: 0 },
             _ => Self::new(format!("cannot write the output: {error}"), "check where the output goes"),
         }
+    }
+}
+
+/// So that it can pass through a writer.
+impl From<Failure> for io::Error {
+    fn from(failure: Failure) -> Self {
+        Self::other(failure)
     }
 }
 

@@ -109,9 +109,7 @@ impl Input {
                 lifeloom::read(input, &ReadOptions { rule, folders: self.rule_folders(), memory }).or_else(
                     |error| {
                         self.law()?;
-                        let at = error.position;
-                        Err(Failure::new(error.problem, error.help)
-                            .within(format!("{name}:{}:{}", at.line, at.column)))
+                        Err(Failure::new(error.in_file(&name), error.help))
                     },
                 )
             }

@@ -62,7 +62,15 @@ impl OutputFile {
         cancelled: &AtomicBool,
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        self.file.replace(cancelled, |output| Ok(fill(output)?)).map_err(|error| not_saved(&self.path, error))
+        self.file.replace(cancelled, |output| Ok(fill(output)?)).map_err(|error| match error {
+            SaveError::Write(WriteError::Io(error)) => self.failure(error),
+            error => not_saved(&self.path, error),
+        })
+    }
+
+    /// What an error in writing it means. A failure of the work behind the writing stays what it was.
+    pub fn failure(&self, error: io::Error) -> Failure {
+        error.downcast().unwrap_or_else(|error| not_saved(&self.path, error.into()))
     }
 }
 

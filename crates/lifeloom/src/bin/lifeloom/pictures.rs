@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use lifeloom::picture::{self, Animation, Layout, Sample};
+use lifeloom::picture::{self, Layout, Sample};
 use lifeloom::{BigUint, Bounds, Engine, Law, Universe};
 
 use crate::failure::Failure;
@@ -39,23 +39,15 @@ impl Picture {
         self.file.write(runner.interrupt.flag(), |output| write(&layout, &frame, output))
     }
 
-    /// An animation of a whole run. That is run twice, first to find a window that holds every frame.
+    /// An animation of a whole run.
     pub fn animate(&self, start: &Universe, generations: &BigUint, runner: &Runner) -> Result<(), Failure> {
-        let tour = |visit: &mut dyn FnMut(&dyn Engine) -> Result<(), Failure>| {
-            runner.tour(runner.settings.start(start)?.as_mut(), generations, ANIMATION_STEPS, visit)
+        let mut tour = |visit: &mut dyn FnMut(&dyn Engine) -> io::Result<()>| {
+            let mut engine = runner.settings.start(start).map_err(Failure::from)?;
+            let visit = |engine: &dyn Engine| visit(engine).map_err(|error| self.file.failure(error));
+            Ok(runner.tour(engine.as_mut(), generations, ANIMATION_STEPS, visit)?)
         };
-        let mut window: Option<Bounds> = None;
-        tour(&mut |engine| {
-            window = window.take().into_iter().chain(engine.bounds()).reduce(Bounds::union);
-            Ok(())
-        })?;
-        let layout = self.layout(window, start.law())?;
-        self.file.write(runner.interrupt.flag(), |output| {
-            let mut animation = Animation::new(&layout, output)?;
-            let toured = tour(&mut |engine| Ok(animation.add(&engine.render(&layout.viewport))?));
-            toured.map_err(|failure| io::Error::other(failure.sentence()))?;
-            animation.finish()
-        })
+        let lay_out = |window| Ok(self.layout(window, start.law())?);
+        self.file.write(runner.interrupt.flag(), |output| picture::write_gif(&mut tour, lay_out, output))
     }
 
     fn layout(&self, cells: Option<Bounds>, law: &Law) -> Result<Layout, Failure> {

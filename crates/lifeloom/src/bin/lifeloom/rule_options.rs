@@ -21,8 +21,8 @@ fn folder(text: &str) -> Result<PathBuf, &'static str> {
 impl Folders {
     /// With the folder of the pattern's `file` first, if it has one.
     pub fn beside(&self, file: Option<&Path>) -> RuleFolders {
-        let own = file.and_then(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-        RuleFolders { given: None, own, shared: self.rules.clone() }
+        let shared = RuleFolders { shared: self.rules.clone(), ..RuleFolders::default() };
+        file.into_iter().fold(shared, RuleFolders::beside)
     }
 }
 

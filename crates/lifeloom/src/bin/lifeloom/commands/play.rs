@@ -144,13 +144,18 @@ struct Disk(Memory, Folders);
 impl Files for Disk {
     fn open(&self, input: &str) -> Result<Document, String> {
         refuse_dash(Path::new(input))?;
-        Input::named(input, self.1.clone()).load(self.0).map(|loaded| loaded.0).map_err(Failure::sentence)
+        Input::named(input, self.1.clone())
+            .load(self.0)
+            .map(|loaded| loaded.0)
+            .map_err(|failure| failure.to_string())
     }
 
     fn save(&self, path: &Path, document: &Document) -> Result<(), String> {
         refuse_dash(path)?;
         let output = PatternOutput::new(path, &[]);
-        output.and_then(|output| output.write(document, &AtomicBool::new(false))).map_err(Failure::sentence)
+        output
+            .and_then(|output| output.write(document, &AtomicBool::new(false)))
+            .map_err(|failure| failure.to_string())
     }
 }
 

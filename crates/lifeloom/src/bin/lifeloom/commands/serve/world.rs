@@ -67,7 +67,7 @@ impl WorldOptions {
         Ok(Arc::new(Embedded::open(&self.data).map_err(|error| match error {
             StoreError::Unavailable(cause) => Failure::new(
                 format!("cannot open the world in {}: {cause}", self.data.display()),
-                "one server at a time can use a folder; choose another --data, or share a world with REDIS_URL",
+                "a folder needs room and the right to write, and one server at a time; choose another --data, or share a world with REDIS_URL",
             ),
             other => other.into(),
         })?))
