@@ -121,3 +121,11 @@ fn version_1_opens_and_a_later_one_is_refused() {
     let refusal = Census::from_json(saved.replace(":1,", ":2,").as_bytes()).unwrap_err();
     assert!(refusal.to_string().contains("version 2"));
 }
+
+/// apgsearch counts a glider here, yet Golly shows that no cell ever leaves.
+#[test]
+fn a_boat_is_never_taken_for_a_glider() {
+    let expected = [("xp2_7", 4), ("xs4_33", 1), ("xs5_253", 2), ("xs6_696", 4)];
+    let found = counts(&census("Life", "C1", 1009..1010, &Settings::default()));
+    assert_eq!(found, expected.map(|(code, count)| (code.into(), count)).into());
+}

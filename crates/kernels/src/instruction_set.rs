@@ -41,15 +41,6 @@ impl InstructionSet {
         self.name == "avx512"
     }
 
-    /// The bits that are set in some words. The baseline processor has no instruction for it.
-    pub(crate) fn count_bits(self, words: impl Iterator<Item = u64>) -> u64 {
-        let mut count = 0;
-        dispatch!(self.level, _ => for word in words {
-            count += u64::from(word.count_ones());
-        });
-        count
-    }
-
     /// The width of a vector.
     pub(crate) fn bits(self) -> u32 {
         fn bits<S: Simd>(_: S) -> u32 {

@@ -29,6 +29,7 @@ mod tree;
 
 use std::sync::Arc;
 
+use fearless_simd::dispatch;
 pub use instruction_set::InstructionSet;
 use lifeloom_core::{Background, Binary, Lattice, Neighbourhood, Rule};
 pub use meadow::Meadow;
@@ -142,9 +143,13 @@ impl Kernel {
         tree.step_squares(self.instructions, &mut sheet.words, squares, generations)
     }
 
-    /// The live cells among some words of them.
+    /// The live cells among some words of them. The baseline processor has no instruction for that.
     pub fn count_words(&self, words: impl Iterator<Item = u64>) -> u64 {
-        self.instructions.count_bits(words)
+        let mut count = 0;
+        dispatch!(self.instructions.level(), _ => for word in words {
+            count += u64::from(word.count_ones());
+        });
+        count
     }
 
     /// The bits of working space that a cell takes.

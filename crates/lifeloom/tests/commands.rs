@@ -12,7 +12,7 @@ fn the_gliders_trace_is_as_the_manual_shows_it() {
         trace.contains(".O..    ....    ....    ....    ....\n..O.    O.O.    ..O.    .O..    ..O.\n"),
         "{trace}"
     );
-    assert!(include_str!("../../../README.md").contains(&trace), "{trace}");
+    assert!(include_str!("../../../docs/analysis.md").contains(&trace), "{trace}");
 }
 
 #[test]

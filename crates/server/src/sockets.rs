@@ -18,7 +18,7 @@ use crate::instance::Instance;
 use crate::limits::MESSAGE_BYTES;
 use crate::protocol::{Join, Pointer};
 use crate::refusal::Refusal;
-use crate::room::Room;
+use crate::room::{Room, dismiss};
 use crate::store::{Allowance, Quota, RoomId};
 use crate::tokens::Bearer;
 
@@ -110,13 +110,6 @@ where
         };
     };
     socket.on(event, handler);
-}
-
-/// Tells a socket why it has to go, and closes it.
-pub(crate) fn dismiss(socket: SocketRef, reason: &Refusal) {
-    // These fail only for a socket that has closed, or that is about to miss its heartbeat.
-    let _ = socket.emit("dismissed", &reason.problem());
-    let _ = socket.disconnect();
 }
 
 impl Session {

@@ -10,9 +10,10 @@ use lifeloom_engines::Settings;
 use lifeloom_formats::picture::{self, Layout};
 use lifeloom_formats::{Document, Format, WriteError};
 
+use crate::cells::{Reader, dots};
 use crate::protocol::{Film, Finding, Forecast, Prospect};
 use crate::refusal::Refusal;
-use crate::room::{Reader, dots, engine_settings};
+use crate::room::engine_settings;
 
 /// The time that one request gets.
 const PATIENCE: Duration = Duration::from_secs(5);

@@ -73,8 +73,15 @@ impl Census {
     pub fn from_json(input: impl Read) -> Result<Self, CensusError> {
         let wrong =
             |why: &dyn std::fmt::Display| CensusError::Unreadable(format!("it is not a census: {why}"));
-        let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(input.take(MAX_BYTES));
-        let value: Value = serde_json::from_reader(BufReader::new(text)).map_err(|error| wrong(&error))?;
+        let mut input = input.take(MAX_BYTES);
+        let text = DecodeReaderBytesBuilder::new().strip_bom(true).build(&mut input);
+        let value: Value =
+            serde_json::from_reader(BufReader::new(text)).map_err(|error| match input.limit() {
+                0 => {
+                    CensusError::Unreadable(format!("it is larger than the limit of {} MiB", MAX_BYTES >> 20))
+                }
+                _ => wrong(&error),
+            })?;
         if value["format"] == FORMAT && value["version"] != VERSION {
             return Err(CensusError::Unreadable(format!(
                 "it is a census of version {}, and this release reads {VERSION}",

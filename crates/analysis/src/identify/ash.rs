@@ -7,7 +7,8 @@ use lifeloom_core::{EngineError, Rect, Shape};
 use num_integer::Integer;
 
 use super::clusters::clusters;
-use super::object::{Cycle, Laboratory};
+use super::laboratory::Laboratory;
+use super::object::Cycle;
 use super::rhythm::STRIDE;
 use super::{Settled, Tally, may_move};
 

@@ -8,7 +8,7 @@ use num_integer::Integer;
 
 use super::Motion;
 use super::clusters::islands;
-use super::object::Laboratory;
+use super::laboratory::Laboratory;
 use super::rhythm::Beat;
 
 /// A gun may swing out this far past the cells that it starts with.

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use lifeloom_core::{EngineError, Shape};
 
 use super::Motion;
-use super::object::Laboratory;
+use super::laboratory::Laboratory;
 use crate::evolution::Evolution;
 
 /// There are this many giant steps for each baby step, since they need no look at the cells unless the population fits.

@@ -7,13 +7,14 @@
 //! - `ash` takes the pattern apart into objects, and shows that they will never meet;
 //! - `growth` finds the machine that makes the new cells;
 //! - `long_period` leaps ahead, to see whether the start comes back after millions of generations;
-//! - `object` measures anything that repeats, and `parts` splits objects that only sit side by side.
+//! - `laboratory` runs parts alone and measures each `object` that repeats, and `parts` splits objects that only sit side by side.
 //!
 //! All that is for two states and the nearest neighbours. Under any other rule, `whole` looks for all cells to repeat.
 
 mod ash;
 mod clusters;
 mod growth;
+mod laboratory;
 mod long_period;
 mod motion;
 mod object;
@@ -33,8 +34,8 @@ use lifeloom_engines::Settings;
 use self::ash::Ash;
 pub(crate) use self::ash::will_meet;
 pub use self::growth::Growth;
+use self::laboratory::Laboratory;
 pub use self::motion::Motion;
-use self::object::Laboratory;
 pub use self::object::Object;
 pub(crate) use self::object::name_in_life;
 use self::rhythm::{Rhythm, STRIDE};

@@ -5,7 +5,8 @@
 use foldhash::HashMap;
 use lifeloom_core::{EngineError, Pattern, Point};
 
-use super::object::{Laboratory, MAX_PHASE_CELLS};
+use super::laboratory::Laboratory;
+use super::object::MAX_PHASE_CELLS;
 use super::{Identity, Limit, MAX_POPULATION, Motion, Object, Settled, Unknown, may_move};
 use crate::evolution::Evolution;
 

@@ -6,7 +6,7 @@ use lifeloom_core::BigUint;
 use num_traits::ToPrimitive;
 use plotters::prelude::*;
 
-use super::{INK, PAPER};
+use super::layout::{INK, PAPER};
 
 /// The population at one generation.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -21,7 +21,7 @@ use socketioxide::extract::SocketRef;
 use socketioxide::socket::Sid;
 
 use super::crowd::Crowd;
-use super::{Room, requests};
+use super::{Room, submit};
 use crate::protocol::frame::Window;
 use crate::protocol::{Cursor, People, Pointer, RoomInfo, View};
 use crate::refusal::Refusal;
@@ -107,6 +107,13 @@ struct Watcher {
     versions: [u64; 4],
     unconfirmed_bytes: usize,
     owed: u8,
+}
+
+/// Tells a socket why it has to go, and closes it.
+pub(crate) fn dismiss(socket: SocketRef, reason: &Refusal) {
+    // These fail only for a socket that has closed, or that is about to miss its heartbeat.
+    let _ = socket.emit("dismissed", &reason.problem());
+    let _ = socket.disconnect();
 }
 
 impl Room {
@@ -202,7 +209,7 @@ impl Audience {
         let reason = |watcher: &Watcher| match all {
             Some(reason) => Some(reason.clone()),
             None if !watcher.socket.connected() => Some(Refusal::unavailable("the socket has closed")),
-            None if shut_out.contains(&watcher.bearer.player.id) => Some(requests::shut_out()),
+            None if shut_out.contains(&watcher.bearer.player.id) => Some(submit::shut_out()),
             None => watcher.bearer.check_expiry().err(),
         };
         let unwelcome: Vec<_> = self

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use tokio::time::{sleep_until, timeout};
 
-use super::audience::{Bulletin, Frames};
+use super::audience::{Bulletin, Frames, dismiss};
 use super::{Replica, Room};
 use crate::main_room;
 use crate::protocol::frame::Window;
@@ -141,7 +141,7 @@ impl Rounds {
     fn dismiss(&self, room: &Room, all: Option<&Refusal>) {
         let unwelcome = room.audience().remove_unwelcome(&self.bulletin, all);
         for (socket, reason) in unwelcome {
-            crate::sockets::dismiss(socket, &reason);
+            dismiss(socket, &reason);
         }
     }
 }

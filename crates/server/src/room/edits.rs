@@ -6,9 +6,10 @@ use std::time::Duration;
 use lifeloom_core::{Block, Law, Orientation, Pattern, Point, Rect, Shape, Topology, Universe, grouped};
 
 use super::record::{Change, Event};
-use super::requests::{BURST, EDIT_COST, shut_out};
-use super::work::{Edges, Work, dots};
+use super::submit::{BURST, EDIT_COST, shut_out};
+use super::work::{Edges, Work};
 use super::{Replica, Room};
+use crate::cells::dots;
 use crate::instance::blocking;
 use crate::limits::{COORDINATE, EDIT_CELLS, EDIT_SQUARES, SELECTION_CELLS, SELECTION_SQUARES, SMALL_BOARD};
 use crate::protocol::{Area, Deed, Edit, Paste, Player, RequestId, Selection, Stored, Whole};

@@ -1,7 +1,8 @@
 //! A room, as one instance has it.
 //!
-//! - `record` is what the store keeps, and `timeline` replays it. `replica` adds what only this instance knows.
-//! - `requests` and `edits` judge what players ask, and `budget` what the room may cost.
+//! - `record` is what the store keeps, and `timeline` replays it. `replica` adds what only this instance knows, and
+//!   `describe` puts it in the protocol's words.
+//! - `edits` and `actions` judge what players ask, `submit` stores it, and `budget` says what the room may cost.
 //! - `work` is what an edit does to the cells, `receipts` lets it be undone, and `jump` goes to a far generation.
 //! - `broadcast` is the room's task. It keeps each socket in the `audience` up to date with the cells and with the
 //!   `crowd`.
@@ -9,16 +10,18 @@
 //! This file keeps the replica level with the store. Whatever can take long runs on a thread of its own, so a
 //! heavy room holds up no other.
 
+mod actions;
 mod audience;
 mod broadcast;
 mod budget;
 mod crowd;
+mod describe;
 mod edits;
 mod jump;
 mod receipts;
 mod record;
 mod replica;
-mod requests;
+mod submit;
 mod timeline;
 mod work;
 
@@ -28,11 +31,11 @@ use std::time::{Duration, Instant};
 use tokio::sync::{Notify, Semaphore};
 
 use self::audience::Audience;
+pub(crate) use self::audience::dismiss;
 pub(crate) use self::edits::{check_size, is_small};
 pub(crate) use self::record::{Change, Event, Pace, Settings, Snapshot};
 pub(crate) use self::replica::{HARD_LIMIT, Replica};
 pub(crate) use self::timeline::engine_settings;
-pub(crate) use self::work::{Reader, dots};
 use crate::instance::{Instance, blocking};
 use crate::protocol::Player;
 use crate::refusal::Refusal;
@@ -124,7 +127,7 @@ impl Room {
     /// Fails if a player may not be present.
     pub async fn admit(self: &Arc<Self>, player: Player) -> Result<(), Refusal> {
         let is_shut_out = self.read(move |replica| replica.timeline.settings.is_shut_out(&player)).await?;
-        if is_shut_out { Err(requests::shut_out()) } else { Ok(()) }
+        if is_shut_out { Err(submit::shut_out()) } else { Ok(()) }
     }
 
     fn audience(&self) -> MutexGuard<'_, Audience> {

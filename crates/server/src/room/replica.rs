@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use bytes::Bytes;
-use lifeloom_core::{BigUint, Lattice, Memory, Seams};
+use lifeloom_core::{BigUint, Memory};
 use lifeloom_world::Painted;
 
 use super::budget::Budget;
@@ -14,12 +13,8 @@ use super::receipts::Receipts;
 use super::record::{Change, Event, Snapshot};
 use super::timeline::Timeline;
 use crate::instance::Instance;
-use crate::protocol::frame::{self, Window};
-use crate::protocol::{
-    Board, Bounds, CellState, Edges, Fate, HexColour, Jumping, Moment, Player, RoomInfo, RoomState,
-};
+use crate::protocol::Player;
 use crate::refusal::Refusal;
-use crate::room::Room;
 use crate::store::{Entry, Position};
 
 /// A room pauses at its memory. At this many times that, it is stopped in the middle of a tick.
@@ -38,13 +33,13 @@ pub(crate) struct Replica {
     /// The position of the snapshot in the store, as far as this instance knows.
     stored: Position,
     /// When the wait for the next tick began.
-    ticked: Instant,
+    pub(super) ticked: Instant,
     is_loading: bool,
     /// A tick could not be finished. The log cannot be replayed, so this state has to be installed in its place.
     pub(super) is_stranded: bool,
     /// When it was last offered for that, and at which position.
     offered: Option<(Instant, Position)>,
-    drawers: VecDeque<Player>,
+    pub(super) drawers: VecDeque<Player>,
     population: OnceCell<BigUint>,
     pub(super) receipts: Receipts,
     /// The past generation that was last looked at, and when.
@@ -138,75 +133,8 @@ impl Replica {
         })
     }
 
-    pub fn info(&self, room: &Room) -> RoomInfo {
-        let (settings, law) = (self.timeline.settings.clone(), self.timeline.board.engine().law());
-        let [width, height] = [law.topology.width(), law.topology.height()].map(|side| Some(side? as u32));
-        let edges = match law.topology.seams() {
-            _ if law.topology.edges() == lifeloom_core::Edges::Dead => Edges::Dead,
-            Seams::Straight | Seams::Shifted(..) => Edges::Torus,
-            Seams::Klein(..) => Edges::KleinBottle,
-            Seams::Cross => Edges::CrossSurface,
-            Seams::Sphere => Edges::Sphere,
-        };
-        let state = |(state, colour)| CellState {
-            colour: HexColour(colour),
-            name: law.rule.state_name(state).map(String::from),
-        };
-        let fate = |fate| match fate {
-            lifeloom_core::Fate::Deadly => Fate::Deadly,
-            lifeloom_core::Fate::Fragile => Fate::Fragile,
-            lifeloom_core::Fate::Perfect => Fate::Perfect,
-            lifeloom_core::Fate::Flipping => Fate::Flipping,
-        };
-        RoomInfo {
-            fates: law.rule.binary().and_then(|live| Some(live.fates()?.into_iter().map(fate).collect())),
-            jump: settings
-                .jump
-                .map(|jump| Jumping { goal: jump.goal.to_string(), reached: jump.reached.to_string() }),
-            id: room.id.to_string(),
-            title: settings.title,
-            rule: law.to_string(),
-            states: (0..=u8::MAX).zip(law.rule.colours().unwrap_or_default()).map(state).collect(),
-            hexagonal: law.rule.lattice() == Lattice::Hexagonal,
-            board: Board { width, height, edges },
-            speed: settings.pace.speed,
-            paused: settings.pace.paused,
-            notice: settings.pace.notice,
-            view_only: settings.view_only,
-            owners: settings.owners,
-            shut_out: settings.shut_out,
-            lifetime_seconds: room.lifetime.map(|lifetime| lifetime.as_secs() as u32),
-        }
-    }
-
-    pub fn state(&self, room: &Room) -> RoomState {
-        let bounds = self.timeline.board.engine().bounds().map(|bounds| {
-            let [left, top, right, bottom] =
-                [bounds.left, bounds.top, bounds.right, bounds.bottom].map(|edge| edge.to_string());
-            Bounds { left, top, right, bottom }
-        });
-        RoomState {
-            info: self.info(room),
-            moment: self.moment(&self.timeline.board),
-            bounds,
-            drawers: self.drawers.clone().into(),
-        }
-    }
-
     pub fn population(&self) -> &BigUint {
         self.population.get_or_init(|| self.timeline.board.engine().population())
-    }
-
-    pub(super) fn frame(&self, window: Window) -> Bytes {
-        let wait = self
-            .timeline
-            .settings
-            .pace
-            .interval()
-            .map(|interval| interval.saturating_sub(self.ticked.elapsed()));
-        self.look_at(window.generation, |board| {
-            frame::encode(board, window, self.moment(board), wait.map(|wait| wait.as_millis() as u32))
-        })
     }
 
     /// Shows `look` a past generation, or the present if there is none such.
@@ -233,21 +161,6 @@ impl Replica {
                 "the room is on its way to a far generation",
             )),
             false => Ok(()),
-        }
-    }
-
-    fn moment(&self, board: &Painted) -> Moment {
-        let is_present = std::ptr::eq(board, &self.timeline.board);
-        Moment {
-            position: self.timeline.position.sequence.to_string(),
-            generation: board.engine().generation().to_string(),
-            population: if is_present {
-                self.population().to_string()
-            } else {
-                board.engine().population().to_string()
-            },
-            latest: self.timeline.board.engine().generation().to_string(),
-            earliest: self.timeline.earliest().to_string(),
         }
     }
 }

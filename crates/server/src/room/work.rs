@@ -6,13 +6,12 @@ use lifeloom_core::{Block, Colour, Engine, EngineError, Memory, Orientation, Pat
 use lifeloom_world::{Edit, Painted};
 use serde::{Deserialize, Serialize};
 
+use crate::cells::{Dot, Reader, dots};
+
 /// One leap between judging and replaying can make billions of cells. Work that then meets more than this does nothing.
 /// These decide what a replay does, so they are part of the stored format.
 const MOST_TAKEN_CELLS: u32 = 1_000_000;
 const MOST_TAKEN_SQUARES: u32 = 32_768;
-
-/// An x, a y and a state.
-pub(crate) type Dot = (i64, i64, u8);
 
 /// The order of fields and variants is part of the stored format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,33 +139,7 @@ impl Work {
     }
 }
 
-/// The live cells of a pattern that is within a room's reach.
-pub(crate) fn dots(pattern: &Pattern) -> Vec<Dot> {
-    pattern.states().into_iter().flatten().collect()
-}
-
 /// A key that sorts cells square by square, which is the order in which a [`Reader`] is quick.
 fn in_squares((x, y, _): Dot) -> (i64, i64, (i64, i64)) {
     (x.div_euclid(Block::SIDE), y.div_euclid(Block::SIDE), (x, y))
-}
-
-/// Reads single cells, and keeps the last square.
-pub(crate) struct Reader<'a> {
-    engine: &'a dyn Engine,
-    corner: Option<(i64, i64)>,
-    planes: Vec<Block>,
-}
-
-impl<'a> Reader<'a> {
-    pub fn new(engine: &'a dyn Engine) -> Self {
-        Self { engine, corner: None, planes: vec![Block::EMPTY; engine.law().rule.planes()] }
-    }
-
-    pub fn state(&mut self, (x, y): (i64, i64)) -> u8 {
-        let (column, row) = (x.rem_euclid(Block::SIDE), y.rem_euclid(Block::SIDE));
-        if self.corner.replace((x - column, y - row)) != self.corner {
-            self.engine.read(&Point::new(x - column, y - row), &mut self.planes);
-        }
-        Block::state_at(&self.planes, column, row)
-    }
 }

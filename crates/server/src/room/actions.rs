@@ -1,22 +1,18 @@
-//! What players ask of a room: who may do what, and the event that it becomes. `edits` has the part for cells.
+//! An owner's action: whether it may be taken, and the event that it becomes.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use lifeloom_core::{BigUint, Law, Topology};
 use lifeloom_formats::RuleFolders;
 
 use super::record::{Change, Event, Jump, Pace};
+use super::submit::EDIT_COST;
 use super::{Replica, Room};
 use crate::limits::SHUT_OUT;
-use crate::protocol::{Act, Action, Generation, Player, RequestId, Stored};
+use crate::protocol::{Act, Action, Generation, Player, Stored};
 use crate::refusal::Refusal;
-use crate::store::{Append, Quota, StoreError};
 use crate::tokens::Bearer;
 
-/// A player gets 20 edits a second in a room, and can save up five seconds of that.
-pub(super) const EDIT_COST: Duration = Duration::from_millis(50);
-pub(super) const BURST: Duration = Duration::from_secs(5);
 const MAX_PLAYER_ID_BYTES: usize = 64;
 
 impl Room {
@@ -44,39 +40,6 @@ impl Room {
         }
         Ok(stored)
     }
-
-    pub(super) async fn submit(
-        self: &Arc<Self>,
-        bearer: &Bearer,
-        id: RequestId,
-        cost: Duration,
-        judge: impl Fn(&Replica, &Player) -> Result<Event, Refusal> + Send + Sync + 'static,
-    ) -> Result<Stored, Refusal> {
-        bearer.check_expiry()?;
-        let (_in_flight, started, judge) = (self.instance.begin_write()?, Instant::now(), Arc::new(judge));
-        // Few at a time, so that few are judged before the budget has seen what the others cost.
-        let _turn = self.writers.acquire().await;
-        loop {
-            let (judge, player) = (judge.clone(), bearer.player.clone());
-            let (event, basis) =
-                self.read(move |replica| (judge(replica, &player), replica.timeline.position)).await?;
-            let (event, quota) = (event?, Quota { cost, burst: BURST });
-            let (body, schedule) = (&event.encode(), event.schedule());
-            let entry = Append { player: &bearer.player.id, id: &id.0, body, basis, quota, schedule };
-            match self.instance.store.append(&self.id, entry).await {
-                Err(StoreError::Stale) => continue,
-                appended => {
-                    let position = appended.map_err(Refusal::counting("edits"))?;
-                    self.instance.metrics.edit_seconds.observe(started.elapsed().as_secs_f64());
-                    return Ok(Stored { position: position.sequence.to_string() });
-                }
-            }
-        }
-    }
-}
-
-pub(super) fn shut_out() -> Refusal {
-    Refusal::forbidden("the room's owner has shut you out")
 }
 
 fn judge_action(
