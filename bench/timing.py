@@ -36,6 +36,7 @@ def timed(*words: object, limit: float = 60, runs: int = 3) -> Timing:
         began = time.perf_counter()
         done = subprocess.run(
             ["/usr/bin/time", "-qf", "%M", "-o", peak, "timeout", "-k1", str(limit), *command],
+            check=False,
             capture_output=True,
             text=True,
             stdin=subprocess.DEVNULL,

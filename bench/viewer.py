@@ -32,11 +32,10 @@ def measure(name: str, *arguments: object) -> None:
     termios.tcsetwinsize(screen, (50, 200))
     began = time.perf_counter()
     with subprocess.Popen(
-        [LIFELOOM, "play", *map(str, arguments)],
+        ["setsid", "--ctty", LIFELOOM, "play", *map(str, arguments)],
         stdin=screen,
         stdout=screen,
         env={**os.environ, "TERM": "xterm-256color"},
-        preexec_fn=lambda: os.login_tty(0),
     ) as viewer:
         watch(terminal, 30, b"B3/S23")
         opened = time.perf_counter() - began
