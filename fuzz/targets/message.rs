@@ -4,9 +4,8 @@
 
 #![no_main]
 
-use std::cell::RefCell;
 use std::net::TcpStream;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use lifeloom::server::store::Embedded;
@@ -152,15 +151,18 @@ fn message(input: &mut Unstructured, id: u32) -> Result<String> {
     filled.collect()
 }
 
-thread_local!(static SESSION: RefCell<Session> = Session::open(0).into());
+static SESSION: LazyLock<Mutex<Session>> = LazyLock::new(|| Session::open(0).into());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    SESSION.with_borrow_mut(|session| {
+    let send = || {
+        let mut session = SESSION.lock().unwrap();
         if session.sent == MESSAGES_IN_A_SESSION {
             *session = Session::open(session.number + 1);
         }
         if let Ok(text) = message(&mut Unstructured::new(bytes), session.sent) {
             session.try_out(&text);
         }
-    })
+    };
+    // On its own thread, the fuzzer's alarm would interrupt a read.
+    std::thread::scope(|scope| drop(scope.spawn(send)));
 });

@@ -133,6 +133,12 @@ fn periods_are_skipped_on_boards_and_under_long_ranges() {
     let on_torus = universe("Life:T70,70", GLIDER);
     assert_eq!(after(&on_torus, &(&far * 280u32 + 13u32)), *future(&on_torus, &13u32.into()).pattern());
 
+    let along_tube = Point::new(lifeloom_core::BigInt::from(&far * 20u32), 0);
+    assert_eq!(
+        after(&universe("Life:T0,20", GLIDER), &(&far * 80u32)),
+        Pattern::from_cells(GLIDER).shifted(&along_tube)
+    );
+
     // Dean Hickerson's jitterbug moves 4 cells in 40 generations.
     let rows = [".OOOO..", "O....O.", "O....OO", "OO..OOO", "OOOOOOO", ".OOOO..", ".OOOO..", ".OOOO.."];
     let cells = (0..).zip(rows).flat_map(|(y, row)| row.match_indices('O').map(move |(x, _)| (x as i64, y)));

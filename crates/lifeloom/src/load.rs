@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use lifeloom_analysis::{catalogue, census};
 use lifeloom_core::{BigUint, Law, Misfit, Pattern, RuleError, Universe};
-use lifeloom_formats::{Document, Notes, ReadError, ReadOptions, apgcode};
+use lifeloom_formats::{Document, Format, Notes, ReadError, ReadOptions, apgcode};
 
 /// Why there is no pattern.
 #[derive(Debug, thiserror::Error)]
@@ -55,6 +55,13 @@ pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Document, LoadErr
         match catalogue::suggestion(&text[..text.floor_char_boundary(60)]) {
             Some(name) if !text.contains(['!', '$', '\n']) => {
                 LoadError::Name(format!("no pattern is called {text:?}; did you mean {name:?}?"))
+            }
+            _ if Path::new(text)
+                .extension()
+                .and_then(|ending| Format::from_ending(ending.to_str()?))
+                .is_some() =>
+            {
+                LoadError::Name(format!("{text:?} is the name of a file; open that with `load`"))
             }
             _ => error,
         }

@@ -42,3 +42,18 @@ fn parts_merge_into_each_kind_of_report_and_a_sample_is_an_input() {
     assert_eq!(folder.read("c.html").matches("<svg").count(), folder.read("c.csv").lines().count() - 1);
     assert_eq!(folder.json("identify C1/a_0")["kind"], "settles");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_that_comes_twice_at_once_still_gives_the_count() {
+    let folder = Folder::new();
+    let endless =
+        folder.command("census -n 1e12 --state s.json --json").stdout(Stdio::piped()).spawn().unwrap();
+    while !folder.path("s.json").exists() {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    let twice = format!("kill -INT {0}; kill -TERM {0}", endless.id());
+    std::process::Command::new("sh").args(["-c", &twice]).status().unwrap();
+    let output = endless.wait_with_output().unwrap();
+    assert!(output.status.code() == Some(130) && output.stdout.starts_with(b"{"), "{output:?}");
+}

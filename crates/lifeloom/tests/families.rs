@@ -51,3 +51,8 @@ fn identify_and_trace_work_or_say_why_not() {
     assert_eq!(folder.json("trace glider -r tlife")["recurrences"][0]["after"], 4);
     assert!(folder.refusal("trace 2A$2B! -r /2/3").contains("states"));
 }
+
+#[test]
+fn a_named_rule_is_saved_in_the_notation_that_every_golly_reads() {
+    assert!(Folder::new().output("run 3o! -r Bugs -o -").contains("rule = R5,C0,M1,S34..58,B34..45,NM\n"));
+}

@@ -56,6 +56,10 @@ fn a_gif_shows_every_generation_in_one_window() {
     let frames: Vec<_> = frames.map(|frame| drawn(&frame.unwrap().buffer, 5)).collect();
     let (flat, upright) = ("...../...../.OOO./...../.....", "...../..O../..O../..O../.....");
     assert_eq!(frames, [flat, upright, flat]);
+
+    folder.output("run blinker -g 600 -o a.gif --cell-size 1");
+    let mut frames = gif::Decoder::new(File::open(folder.path("a.gif")).unwrap()).unwrap().into_iter();
+    assert_eq!(drawn(&frames.nth(1).unwrap().unwrap().buffer, 5), upright);
 }
 
 #[test]

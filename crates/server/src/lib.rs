@@ -7,6 +7,7 @@
 //! Files come in through `upload`, and `study` identifies, traces and exports copies of a room's cells.
 
 mod cells;
+mod checks;
 pub mod clock;
 mod config;
 mod http;

@@ -9,11 +9,12 @@ use lifeloom_formats::{RuleFolders, link};
 use lifeloom_world::{Colours, Painting};
 
 use crate::Config;
+use crate::checks::is_small;
 use crate::instance::{Instance, blocking};
 use crate::limits::{BOARD_SIDE, ROOM_LIFETIME, TEMPORARY_LIFETIME};
 use crate::protocol::{NewRoom, Player};
 use crate::refusal::Refusal;
-use crate::room::{Pace, Settings, Snapshot, is_small};
+use crate::room::{Pace, Settings, Snapshot};
 use crate::store::{self, Quota, RoomId};
 use crate::tokens::random_id;
 use crate::upload::Upload;

@@ -62,31 +62,31 @@ const NAMES: &[(&str, &str)] = &[
     ("Lava", "12345/45678/8"),
     ("Sticks", "3456/2/6"),
     ("Transers", "345/26/5"),
-    ("Bosco's Rule", "R5,C0,S33-57,B34-45"),
-    ("Bosco", "R5,C0,S33-57,B34-45"),
-    ("Bugs", "R5,C0,S33-57,B34-45"),
-    ("Bugsmovie", "R10,C0,S122-211,B123-170"),
-    ("Globe", "R8,C0,S163-223,B74-252"),
-    ("Majority", "R4,C0,S40-80,B41-80"),
-    ("Waffle", "R7,C0,S99-199,B75-170"),
+    ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Bugsmovie", "R10,C0,M1,S123..212,B123..170,NM"),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("Majority", "R4,C0,M1,S41..81,B41..81,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
 /// The families of Golly that are left out, each with the endings of its rules' names.
 const UNSUPPORTED: [(&str, &[&str]); 3] =
     [("JvN", &["JvN29", "Nobili32", "Hutton32"]), ("Super", &["Super"]), ("Investigator", &["Investigator"])];
 
-fn spelling(rule: &Rule) -> String {
-    match rule {
-        Rule::Larger(rule) => rule.hrot().into(),
-        // A table may call itself anything.
-        Rule::Table(_) => String::new(),
-        _ => rule.to_string(),
-    }
-}
-
 pub(super) fn of(rule: &Rule) -> impl Iterator<Item = &'static str> + use<> {
-    let spelling = spelling(rule);
-    NAMES.iter().filter(move |entry| entry.1 == spelling).map(|entry| entry.0)
+    let (rule, spelling) = (rule.clone(), rule.to_string());
+    let is_meant = move |known: &str| match rule {
+        // It keeps the notation that it was given in.
+        Rule::Larger(_) => {
+            known.starts_with('R') && Rule::from_notation(known).is_ok_and(|known| known == rule)
+        }
+        // A table may call itself anything.
+        Rule::Table(_) => false,
+        _ => known == spelling,
+    };
+    NAMES.iter().filter(move |entry| is_meant(entry.1)).map(|entry| entry.0)
 }
 
 pub(super) fn all() -> impl Iterator<Item = (&'static str, Rule)> {

@@ -3,7 +3,7 @@
 //! This is Brent's search for a cycle. The cells are compared with a landmark at equal strides, and the landmark moves on
 //! after twice as many strides each time.
 
-use lifeloom_core::{BigInt, BigUint, Engine, Lattice, Point, Topology, Universe};
+use lifeloom_core::{BigInt, BigUint, Engine, Lattice, Point, Universe};
 use num_traits::ToPrimitive;
 
 /// Every stride is a multiple of this, which the common periods divide. It is even, for the rules that strobe.
@@ -57,9 +57,10 @@ fn repeated(then: &Universe, now: &Universe, left: &BigUint) -> Option<Universe>
     let (from, to, law) = (corner(then), corner(now), now.law());
     let moved = Point::new(to.x - from.x, to.y - from.y);
     // Edges do not move along, and half of all moves turn triangles over.
-    let may_move = law.topology == Topology::INFINITE
-        && (law.rule.lattice() != Lattice::Triangular || !(&moved.x + &moved.y).bit(0));
-    let is_same = (may_move || moved == Point::default())
+    let is_free = |side: Option<i64>, by: &BigInt| side.is_none() || *by == BigInt::ZERO;
+    let is_same = is_free(law.topology.width(), &moved.x)
+        && is_free(law.topology.height(), &moved.y)
+        && (law.rule.lattice() != Lattice::Triangular || !(&moved.x + &moved.y).bit(0))
         && then.pattern().population() == now.pattern().population()
         && then.pattern().shifted(&moved) == *now.pattern();
     is_same.then(|| {
@@ -68,6 +69,6 @@ fn repeated(then: &Universe, now: &Universe, left: &BigUint) -> Option<Universe>
         let times = BigInt::from(periods.clone());
         let cells = now.pattern().shifted(&Point::new(moved.x * &times, moved.y * times));
         Universe::new(cells, law.clone(), now.generation() + periods * period)
-            .expect("it has not moved on a board")
+            .expect("it has not moved towards an edge")
     })
 }

@@ -68,7 +68,7 @@ impl Layout {
     pub(super) fn ink(&self, pixel: u8) -> u8 {
         match pixel {
             state if state == 0 || self.viewport.shrink == 0 => state,
-            _ => 63 + (192.0 * (f32::from(pixel) / 255.0).sqrt()) as u8,
+            _ => 127 + (128.0 * (f32::from(pixel) / 255.0).sqrt()) as u8,
         }
     }
 

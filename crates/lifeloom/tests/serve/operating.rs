@@ -116,3 +116,11 @@ fn a_full_disk_loses_no_acknowledged_edit_and_needs_no_restart() {
     wait_until("it has resumed", || ada.draw(room, &[(3, 3)]).0 == 200);
     assert_eq!(ada.cells(room), [(1, 1), (3, 3)].into());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_browser_that_cannot_be_started_leaves_no_key_in_the_log() {
+    let server = Process::start("serve --open", &[("PATH", "/nowhere")]);
+    wait_until("it has tried", || server.log().contains("cannot start a browser"));
+    assert!(!server.log().contains("eyJ"), "{}", server.log());
+}

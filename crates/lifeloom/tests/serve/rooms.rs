@@ -145,3 +145,27 @@ fn a_room_opens_a_macrocell_file_and_leaps_through_billions_of_generations() {
     ok(ada.act(room, "step", json!({})));
     assert_eq!(ada.cells(room), GLIDER.map(|(x, y)| (x + 250_000_000, y + 250_000_001)).into());
 }
+
+#[test]
+fn a_request_that_its_own_first_try_forbids_is_answered_as_that_was() {
+    let server = Process::start("serve", &[]);
+    let ada = server.client().guest();
+    let room = &ada.make_room(json!({ "paused": true }));
+    ok(ada.draw(room, &GLIDER));
+    let jump = |id| {
+        ada.post(
+            &format!("/api/rooms/{room}/actions"),
+            json!({ "id": id, "action": "jump", "generation": 1000 }),
+        )
+    };
+    let stored = ok(jump("first"));
+    wait_until("it has arrived", || ada.room(room)["generation"] == "1000");
+    assert_eq!(ok(jump("first")), stored);
+    refused(jump("second"), 422, "later generation");
+
+    let cells_at = |generation| ada.get(&format!("/api/rooms/{room}/pattern?generation={generation}"));
+    assert!(ok(cells_at(0)).as_str().unwrap().contains("bo$2bo$3o!"));
+    for missing in [-1, 500, 1001] {
+        refused(cells_at(missing), 422, "does not have generation");
+    }
+}

@@ -17,11 +17,12 @@ use super::Address;
 use super::api::{Answer, Refused, RoomPath, Shared};
 use super::extract::{Files, InRoom, Params};
 use crate::cells::dots;
+use crate::checks::check_size;
 use crate::instance::{Instance, blocking};
 use crate::limits::EDIT_CELLS;
 use crate::protocol::{Area, Clip, Extract, Film, Finding, Forecast, Link, Paste, Stamp, Stored, Whole};
 use crate::refusal::Refusal;
-use crate::room::{HARD_LIMIT, check_size};
+use crate::room::HARD_LIMIT;
 use crate::store::Quota;
 use crate::study::{Specimen, film};
 use crate::tokens::Bearer;
@@ -202,12 +203,20 @@ async fn study<T: Send + 'static>(
     let turn = instance.studies.clone().acquire_owned().await;
     let whole = room.read(move |replica| {
         let name = replica.timeline.settings.title.as_ref().map(|title| title.as_str().into());
-        let universe =
-            replica.look_at(wanted.generation.map(|it| it.0 as u64), |board| board.engine().snapshot());
-        Document { universe, notes: Notes { name, ..Notes::default() } }
+        let universe = replica
+            .look_at(wanted.generation.map(|it| it.0.max(0) as u64), |board| board.engine().snapshot());
+        if let Some(Whole(asked)) = wanted.generation
+            && i64::try_from(universe.generation()) != Ok(asked)
+        {
+            return Err(Refusal::invalid(format_args!(
+                "the room does not have generation {asked}; the nearest that it has is {}",
+                universe.generation()
+            )));
+        }
+        Ok(Document { universe, notes: Notes { name, ..Notes::default() } })
     });
     let memory = Memory::new(instance.config.room_memory.saturating_mul(HARD_LIMIT));
-    let specimen = Specimen { whole: whole.await?, area, memory };
+    let specimen = Specimen { whole: whole.await??, area, memory };
     blocking(move || (job(&specimen), turn).0).await
 }
 

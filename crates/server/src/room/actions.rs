@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use axum::http::StatusCode;
 use lifeloom_core::{BigUint, Law, Topology};
 use lifeloom_formats::RuleFolders;
 
@@ -21,21 +22,18 @@ impl Room {
         if let Action::Claim { key } = &act.action {
             self.instance.tokens.check_owner_key(key, &self.id)?;
         }
-        let busy = |_| {
-            Refusal::new(
-                axum::http::StatusCode::CONFLICT,
-                "the server is busy with other jumps; try again soon",
-            )
-        };
         let turn = matches!(act.action, Action::Jump { .. })
             .then(|| self.instance.jumps.clone().try_acquire_owned());
-        let (instance, turn, jump) =
-            (self.instance.clone(), turn.transpose().map_err(busy)?, fastrand::u64(..));
+        let (instance, is_busy, jump) =
+            (self.instance.clone(), matches!(turn, Some(Err(_))), fastrand::u64(..));
         let judge = move |replica: &Replica, player: &Player| {
-            judge_action(replica, player, &act.action, jump, &instance.config.rule_folders)
+            let event = judge_action(replica, player, &act.action, jump, &instance.config.rule_folders)?;
+            let busy =
+                || Refusal::new(StatusCode::CONFLICT, "the server is busy with other jumps; try again soon");
+            if is_busy { Err(busy()) } else { Ok(event) }
         };
         let stored = self.submit(bearer, act.id, EDIT_COST, judge).await?;
-        if let Some(turn) = turn {
+        if let Some(Ok(turn)) = turn {
             tokio::spawn(self.clone().jump(jump, turn));
         }
         Ok(stored)

@@ -32,7 +32,6 @@ use tokio::sync::{Notify, Semaphore};
 
 use self::audience::Audience;
 pub(crate) use self::audience::dismiss;
-pub(crate) use self::edits::{check_size, is_small};
 pub(crate) use self::record::{Change, Event, Pace, Settings, Snapshot};
 pub(crate) use self::replica::{HARD_LIMIT, Replica};
 pub(crate) use self::timeline::engine_settings;

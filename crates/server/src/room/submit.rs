@@ -7,7 +7,7 @@ use super::record::Event;
 use super::{Replica, Room};
 use crate::protocol::{Player, RequestId, Stored};
 use crate::refusal::Refusal;
-use crate::store::{Append, Quota, StoreError};
+use crate::store::{Append, Position, Quota, StoreError};
 use crate::tokens::Bearer;
 
 /// A player gets 20 edits a second in a room, and can save up five seconds of that.
@@ -31,7 +31,12 @@ impl Room {
             let (judge, player) = (judge.clone(), bearer.player.clone());
             let (event, basis) =
                 self.read(move |replica| (judge(replica, &player), replica.timeline.position)).await?;
-            let (event, quota) = (event?, Quota { cost, burst: BURST });
+            let quota = Quota { cost, burst: BURST };
+            let event = match event {
+                Ok(event) => event,
+                // Its first try may be what now stands in its way.
+                Err(refusal) => return self.stored_before(bearer, &id, basis).await.ok_or(refusal),
+            };
             let (body, schedule) = (&event.encode(), event.schedule());
             let entry = Append { player: &bearer.player.id, id: &id.0, body, basis, quota, schedule };
             match self.instance.store.append(&self.id, entry).await {
@@ -43,6 +48,14 @@ impl Room {
                 }
             }
         }
+    }
+
+    /// A store looks at the id first, so an entry whose basis was never in the log can only find its first try.
+    async fn stored_before(&self, bearer: &Bearer, id: &RequestId, head: Position) -> Option<Stored> {
+        let (player, basis) = (&bearer.player.id, Position { token: head.token ^ 1, ..head });
+        let entry = Append { player, id: &id.0, body: &[], basis, quota: Quota::FREE, schedule: None };
+        let position = self.instance.store.append(&self.id, entry).await.ok()?;
+        Some(Stored { position: position.sequence.to_string() })
     }
 }
 

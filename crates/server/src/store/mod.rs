@@ -156,7 +156,8 @@ pub trait Store: Send + Sync {
     /// Up to [`READ_LIMIT`] of the entries that follow `after`.
     async fn read(&self, room: &RoomId, after: Position) -> Result<Vec<Entry>, StoreError>;
 
-    /// Adds an entry, and returns once it is safe. For an id that has been seen, it gives the first position.
+    /// Adds an entry, and returns once it is safe. For an id that has been seen, it gives the first position, whatever
+    /// the basis and the quota are.
     async fn append(&self, room: &RoomId, entry: Append<'_>) -> Result<Position, StoreError>;
 
     /// Adds `body` if the store's own clock says that a tick is due. So any number of clocks tick once, and

@@ -14,6 +14,11 @@ use crate::runner::Runner;
 const ANIMATION_STEPS: u32 = 300;
 pub const PLOT_STEPS: u32 = 10_000;
 
+/// The generations between the steps of a run that has at most this many.
+pub fn stride_for(generations: &BigUint, steps: u32) -> BigUint {
+    (generations + steps - 1u32) / steps
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Png,
@@ -41,10 +46,15 @@ impl Picture {
 
     /// An animation of a whole run.
     pub fn animate(&self, start: &Universe, generations: &BigUint, runner: &Runner) -> Result<(), Failure> {
+        // A stride that the common periods divide would make an oscillator stand still.
+        let mut stride = stride_for(generations, ANIMATION_STEPS);
+        while [2u32, 3, 5].iter().any(|factor| &stride % factor == BigUint::ZERO) {
+            stride += 1u32;
+        }
         let mut tour = |visit: &mut dyn FnMut(&dyn Engine) -> io::Result<()>| {
             let mut engine = runner.settings.start(start).map_err(Failure::from)?;
             let visit = |engine: &dyn Engine| visit(engine).map_err(|error| self.file.failure(error));
-            Ok(runner.tour(engine.as_mut(), generations, ANIMATION_STEPS, visit)?)
+            Ok(runner.tour(engine.as_mut(), generations, &stride, visit)?)
         };
         let lay_out = |window| Ok(self.layout(window, start.law())?);
         self.file.write(runner.interrupt.flag(), |output| picture::write_gif(&mut tour, lay_out, output))

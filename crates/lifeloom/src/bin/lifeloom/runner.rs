@@ -20,19 +20,19 @@ impl Runner {
         Self { settings, interrupt: Interrupt::catch() }
     }
 
-    /// Advances by `total`, and shows `visit` the start, the end, and at most `stops` − 1 equal steps between.
+    /// Advances by `total`, and shows `visit` the start, the end, and each `stride` between.
     pub fn tour(
         &self,
         engine: &mut dyn Engine,
         total: &BigUint,
-        stops: u32,
+        stride: &BigUint,
         mut visit: impl FnMut(&dyn Engine) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let mut progress = Progress::new(engine.generation(), total);
-        let (stride, mut left) = ((total + stops - 1u32) / stops, total.clone());
+        let mut left = total.clone();
         visit(engine)?;
         while left != BigUint::ZERO {
-            let generations = (&stride).min(&left).clone();
+            let generations = stride.min(&left).clone();
             let outcome = engine.advance_watched(&generations, &mut |now| self.watch(&mut progress, now));
             outcome.map_err(|error| stopped(engine, error))?;
             visit(engine)?;

@@ -1,5 +1,6 @@
 // The teaching view. The server says what is about to happen, so no rule is applied here.
 
+import { Refusal } from "../net/api";
 import type { Session } from "../net/session";
 import type { Forecast, Prospect } from "../protocol";
 import { Signal } from "../signal";
@@ -142,11 +143,15 @@ export class Teacher {
       this.isAsking = false;
       this.refresh();
     };
+    // The room may have left that generation behind, and the next frame asks again.
+    const complain = (error: unknown): void => {
+      if (!(error instanceof Refusal && error.status === 422)) this.session.complain(error);
+    };
     // The pause keeps a fast room from being asked for every generation.
     if (wanted)
       void this.session
         .study<Forecast>("forecast", area, { generation })
-        .then(learn, this.session.complain)
+        .then(learn, complain)
         .then(() => setTimeout(goOn, 60));
   }
 }

@@ -12,7 +12,7 @@ use crate::engine_options::EngineOptions;
 use crate::failure::Failure;
 use crate::input::Input;
 use crate::output::{OutputFile, PatternOutput, by_ending};
-use crate::pictures::{KINDS, Kind, PLOT_STEPS, Picture, Plot};
+use crate::pictures::{KINDS, Kind, PLOT_STEPS, Picture, Plot, stride_for};
 use crate::report::{Measures, Report};
 use crate::runner::Runner;
 use crate::values;
@@ -103,11 +103,16 @@ impl Run {
             let start = Instant::now();
             match (&mut checkpoint, &mut plot) {
                 (Some(checkpoint), _) => runner.advance_saving(engine.as_mut(), &generations, checkpoint),
-                (_, Some(plot)) => runner.tour(engine.as_mut(), &generations, PLOT_STEPS, |engine| {
-                    plot.add(engine);
-                    Ok(())
-                }),
-                _ => runner.tour(engine.as_mut(), &generations, 1, |_| Ok(())),
+                (_, Some(plot)) => runner.tour(
+                    engine.as_mut(),
+                    &generations,
+                    &stride_for(&generations, PLOT_STEPS),
+                    |engine| {
+                        plot.add(engine);
+                        Ok(())
+                    },
+                ),
+                _ => runner.tour(engine.as_mut(), &generations, &generations, |_| Ok(())),
             }?;
             let stepping = Some((engine.name(), start.elapsed()));
             match &output {

@@ -162,7 +162,8 @@ impl Serve {
         if self.open
             && let Err(cause) = open::that_detached(&link)
         {
-            tracing::warn!(%cause, "cannot start a browser; open the link yourself");
+            // The whole error would repeat the link.
+            tracing::warn!(cause = %cause.kind(), "cannot start a browser; open the link yourself");
         }
         Ok(())
     }
