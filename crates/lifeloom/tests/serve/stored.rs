@@ -49,6 +49,12 @@ fn redis_of_version_1_opens_and_a_later_one_is_left_as_it_is() {
 
     server.kill();
     redis.ask(&["hset", "lifeloom:{lifeloom}:world", "version", "2"]);
+    // Some keys are short-lived, and their end would change the digest too.
+    redis.ask(&[
+        "eval",
+        "for _, key in ipairs(redis.call('keys', '*')) do redis.call('persist', key) end",
+        "0",
+    ]);
     let before = redis.ask(&["debug", "digest"]);
     assert!(server.refusal().contains("version 2"));
     assert_eq!((before.len(), redis.ask(&["debug", "digest"])), (40, before));
