@@ -10,6 +10,8 @@ use crate::pages::{Arena, Pages};
 const MIN_SLOTS: usize = 1024;
 /// The lookups that are under way together.
 const LOOKUPS: usize = 128;
+/// Up to this many are quicker one by one. A pattern that changes in one place only, such as a turmite, has few at a time.
+const FEW: usize = 10;
 /// The slots that are looked at without a branch. Nearly every item is within this many of its first.
 const NEAR: usize = 4;
 /// An index up to this size grows fourfold, since it costs little and growing again would cost more.
@@ -74,6 +76,9 @@ impl<T: Keyed> Interner<T> {
     /// cannot be predicted. So lookups go through each stage together, and only the last has a branch.
     #[inline(always)]
     pub fn intern_all<K>(&mut self, keys: &[K], item: impl Fn(&K) -> T) -> Vec<u32> {
+        if keys.len() <= FEW {
+            return keys.iter().map(item).map(|item| self.intern(item.hash(), &item)).collect();
+        }
         let mut numbers = vec![0; keys.len()];
         for (numbers, keys) in numbers.chunks_mut(LOOKUPS).zip(keys.chunks(LOOKUPS)) {
             let (mut hashes, slots) = ([0; LOOKUPS], &*self.slots);
@@ -94,9 +99,7 @@ impl<T: Keyed> Interner<T> {
             }
             while missed != 0 {
                 let index = missed.trailing_zeros() as usize;
-                let item = item(&keys[index]);
-                numbers[index] =
-                    if item.has_key_of(&T::zeroed()) { 0 } else { self.intern(hashes[index], &item) };
+                numbers[index] = self.intern(hashes[index], &item(&keys[index]));
                 missed &= missed - 1;
             }
         }
@@ -105,6 +108,9 @@ impl<T: Keyed> Interner<T> {
 
     #[inline(always)]
     fn intern(&mut self, hash: u32, item: &T) -> u32 {
+        if item.has_key_of(&T::zeroed()) {
+            return 0;
+        }
         let slots = &mut *self.slots;
         let layout = Layout::of(slots);
         let mut at = layout.home(hash);

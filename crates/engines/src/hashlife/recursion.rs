@@ -106,7 +106,8 @@ impl<C: Cells> Leap<'_, C> {
         if !futures.contains(&T::UNKNOWN) {
             return Ok(futures);
         }
-        let (mut places, mut count) = (vec![0; nodes.len()], 0);
+        // Zeros would come from calloc, which is slow for a short list.
+        let (mut places, mut count) = (Vec::from_iter(0..nodes.len() as u32), 0);
         for (place, &future) in (0u32..).zip(&futures) {
             // Without a branch, since which nodes are known cannot be predicted.
             places[count] = place;
