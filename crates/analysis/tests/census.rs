@@ -27,7 +27,10 @@ fn each_soup_leaves_what_identify_finds() {
         ("Life", "D8_1", 40),
         ("Life", "1x256", 15),
         ("HighLife", "C2_4", 25),
-        ("tlife", "C1", 40),
+        // These three often leave objects that do not sleep in the dish.
+        ("tlife", "C1", 100),
+        ("B3678/S34678", "C1", 150),
+        ("B2-a/S12", "C1", 60),
     ] {
         let mut expected = BTreeMap::new();
         for soup in 0..soups {

@@ -6,6 +6,7 @@
 
 use std::hash::BuildHasher;
 
+use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use lifeloom_core::{Rect, Shape};
 use lifeloom_kernels::{Kernel, Meadow};
@@ -50,11 +51,23 @@ impl Ship {
     }
 }
 
+/// How a soup's run has ended.
+pub(super) enum Outcome {
+    /// All of it sleeps, or is a ship that will meet nothing.
+    Asleep,
+    /// Its busy boxes look as they did this many generations before, so they are likely to be objects of other periods.
+    Familiar(u64),
+    /// It is too large or too old for the dish.
+    Unfinished,
+}
+
 pub(super) struct Dish {
     kernel: Kernel,
     meadow: Meadow,
     boxes: Vec<Rect>,
     ships: Vec<Ship>,
+    /// For each hash of the busy boxes, the age at which an inspection last found it.
+    fingerprints: HashMap<u64, i64>,
     /// Around every cell that has been in the meadow.
     extent: Rect,
     age: i64,
@@ -64,12 +77,12 @@ pub(super) struct Dish {
 
 impl Dish {
     pub fn new(kernel: Kernel) -> Self {
-        let (meadow, boxes, ships) = Default::default();
-        Self { kernel, meadow, boxes, ships, extent: Rect::EMPTY, age: 0, busy_until: 0 }
+        let (meadow, boxes, ships, fingerprints) = Default::default();
+        Self { kernel, meadow, boxes, ships, fingerprints, extent: Rect::EMPTY, age: 0, busy_until: 0 }
     }
 
-    /// Runs a soup, and says whether it has settled here. Either way, its cells have to be taken out before the next.
-    pub fn run(&mut self, symmetry: Symmetry, text: &str) -> bool {
+    /// Runs a soup. Its cells have to be taken out before the next.
+    pub fn run(&mut self, symmetry: Symmetry, text: &str) -> Outcome {
         (self.extent, self.age, self.busy_until) = (Rect::EMPTY, 0, 0);
         symmetry.for_each_row(text, |x, y, row| {
             let (x, y) = (MIDDLE + x, MIDDLE + y);
@@ -77,29 +90,21 @@ impl Dish {
             self.extent = self.extent.union(Rect::new(x, y, 16, 1));
         });
         self.boxes = vec![self.extent];
-        let mut landmark = 0;
-        for inspection in 1u32.. {
-            for _ in 0..ROUNDS_BETWEEN_INSPECTIONS {
-                if !self.run_round() {
-                    return false;
-                }
-            }
+        self.fingerprints.clear();
+        while (0..ROUNDS_BETWEEN_INSPECTIONS).all(|_| self.run_round()) {
             let fingerprint = self.lift_ships();
-            if self.boxes.is_empty() && self.are_ships_gone_for_good() {
-                return true;
+            let outcome = match self.fingerprints.insert(fingerprint, self.age) {
+                _ if self.boxes.is_empty() => Some(Outcome::Asleep),
+                earlier => earlier.map(|age| Outcome::Familiar((self.age - age) as u64)),
+            };
+            if let Some(outcome) = outcome.filter(|_| self.are_ships_gone_for_good()) {
+                return outcome;
             }
-            // The same busy cells again are an oscillator of another period, most likely.
-            if (!self.boxes.is_empty() && fingerprint == landmark) || self.age > OLDEST || !self.clear_paths()
-            {
+            if self.age > OLDEST || !self.clear_paths() {
                 break;
             }
-            landmark = if inspection.is_power_of_two() { fingerprint } else { landmark };
         }
-        false
-    }
-
-    pub fn is_spread(&self) -> bool {
-        self.extent.width().max(self.extent.height()) > Meadow::SIDE / 4
+        Outcome::Unfinished
     }
 
     /// Says whether it could. If not, nothing has moved.
@@ -137,10 +142,16 @@ impl Dish {
         tidy(&mut self.boxes);
         let (mut fingerprint, mut boxes) = (0u64, std::mem::take(&mut self.boxes));
         boxes.retain(|&area| {
-            let Some(ship) = self.ship_in(area) else {
-                let rows = [area.top, area.top.midpoint(area.bottom), area.bottom - 1]
+            let alone = self.alone_in(area);
+            let Some(ship) = alone.as_ref().and_then(|rows| self.ship_of(rows, area.grown(ROUND))) else {
+                let some_rows = [area.top, area.top.midpoint(area.bottom), area.bottom - 1]
                     .map(|y| self.meadow.row(area.left, y));
-                fingerprint = fingerprint.wrapping_add(FixedState::default().hash_one((area, rows)));
+                // What is alone may be a ship of another period, so its place is left out.
+                let hash = match &alone {
+                    Some(rows) => FixedState::default().hash_one(rows),
+                    None => FixedState::default().hash_one((area, some_rows)),
+                };
+                fingerprint = fingerprint.wrapping_add(hash);
                 return true;
             };
             (ship.bounds.top..ship.bounds.bottom)
@@ -153,9 +164,8 @@ impl Dish {
         fingerprint
     }
 
-    /// The cells of a box, if they move as one and no other is within a round's reach. Then nothing has to be stepped
-    /// for their going.
-    fn ship_in(&self, area: Rect) -> Option<Ship> {
+    /// The rows of a box and of a round's reach about it, if its cells are few and no other is there.
+    fn alone_in(&self, area: Rect) -> Option<[u64; 64]> {
         let (near, mut rows, mut population) = (area.grown(ROUND), [0; 64], 0);
         let (columns, middle) = (u64::MAX >> (64 - near.width()), ((1 << area.width()) - 1) << ROUND);
         for (y, row) in (near.top..near.bottom).zip(&mut rows) {
@@ -166,13 +176,18 @@ impl Dish {
                 return None;
             }
         }
+        Some(rows)
+    }
+
+    /// The cells that are alone in `near`, if they move as one. Then nothing has to be stepped for their going.
+    fn ship_of(&self, rows: &[u64; 64], near: Rect) -> Option<Ship> {
         let around = |rows: &[u64; 64]| {
             let past = rows.iter().rposition(|&row| row != 0)? as i64 + 1;
             let (first, columns) =
                 (rows.iter().position(|&row| row != 0)? as i64, rows.iter().fold(0, |all, row| all | row));
             Some(Rect { top: first, bottom: past, ..Meadow::around(columns, 0) })
         };
-        let (rows, now) = (&rows, around(&rows)?);
+        let now = around(rows)?;
         // No cell can reach the square's edge in a round, so all of it is right.
         let later = self.kernel.step_rows(rows, ROUND as u32);
         let then = around(&later)?;
@@ -245,13 +260,13 @@ impl Dish {
         }
     }
 
-    /// Empties the dish, and gives all its cells.
-    pub fn take_cells(&mut self) -> Shape {
-        let mut cells = Vec::new();
+    /// Empties the dish, and gives those groups.
+    pub fn take_groups(&mut self) -> Vec<Shape> {
+        let mut groups = Vec::new();
         self.harvest(|(x, y), group| {
-            cells.extend(group.iter().map(|&(dx, dy)| (x + i64::from(dx), y + i64::from(dy))))
+            groups.push(group.iter().map(|&(dx, dy)| (x + i64::from(dx), y + i64::from(dy))).collect())
         });
-        cells.into_iter().collect()
+        groups
     }
 
     fn harvest_area(

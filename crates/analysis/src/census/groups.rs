@@ -1,4 +1,4 @@
-//! The objects in each group of cells that has been seen.
+//! What each group of cells that has been seen does by itself.
 //!
 //! All groups share two lists. With an allocation each, they would lie scattered between the engines' short-lived ones,
 //! and the heap would grow by kilobytes for each.
@@ -7,35 +7,81 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use indexmap::IndexSet;
+use lifeloom_core::{Law, Shape};
+use lifeloom_engines::Settings;
+
+use crate::identify::{Course, objects_in};
 
 /// Cells as offsets from the first.
-type Group = [(i16, i16)];
+pub(super) type Group = [(i16, i16)];
+/// Stands for an apgcode.
+pub(super) type Kind = usize;
 
-#[derive(Default)]
 pub(super) struct Groups {
-    /// By the group's hash: its cells and, if it repeats alone, its objects.
-    places: HashMap<u64, (Range<usize>, Option<Range<usize>>)>,
+    law: Law,
+    settings: Settings,
+    /// By the group's hash.
+    entries: HashMap<u64, Entry>,
     cells: Vec<(i16, i16)>,
-    objects: Vec<usize>,
+    objects: Vec<Kind>,
+    apgcodes: IndexSet<String>,
+}
+
+struct Entry {
+    cells: Range<usize>,
+    /// The longest period that was looked for.
+    tried: u64,
+    /// If it repeats: how, and its objects.
+    fate: Option<(Course, Range<usize>)>,
 }
 
 impl Groups {
-    pub fn len(&self) -> usize {
-        self.places.len()
+    pub fn new(law: Law, settings: Settings) -> Self {
+        let (entries, cells, objects, apgcodes) = Default::default();
+        Self { law, settings, entries, cells, objects, apgcodes }
     }
 
-    /// What `find` gives for this group, now or earlier.
-    pub fn objects(&mut self, group: &Group, find: impl FnOnce() -> Option<Vec<usize>>) -> Option<&[usize]> {
-        let hash = self.places.hasher().hash_one(group);
-        let objects = match self.places.get(&hash) {
-            Some((cells, objects)) if self.cells[cells.clone()] == *group => objects.clone(),
-            _ => {
-                let objects = find().map(|found| append(&mut self.objects, &found));
-                self.places.insert(hash, (append(&mut self.cells, group), objects.clone()));
-                objects
+    pub fn len(&self) -> usize {
+        self.entries.len().max(self.apgcodes.len())
+    }
+
+    pub fn kind_of(&mut self, apgcode: String) -> Kind {
+        self.apgcodes.insert_full(apgcode).0
+    }
+
+    pub fn apgcode(&self, kind: Kind) -> &str {
+        &self.apgcodes[kind]
+    }
+
+    /// How a group repeats when it is alone, if it does within `longest` generations, and the objects in it.
+    #[inline]
+    pub fn fate(&mut self, group: &Group, longest: u64) -> Option<(Course, &[Kind])> {
+        let hash = self.entries.hasher().hash_one(group);
+        let (course, objects) = match self.entries.get(&hash) {
+            Some(Entry { cells, tried, fate })
+                if self.cells[cells.clone()] == *group && (fate.is_some() || *tried >= longest) =>
+            {
+                fate.clone()
             }
-        };
-        Some(&self.objects[objects?])
+            _ => self.learn(hash, group, longest),
+        }?;
+        // The answer must not depend on which soups this thread has had before.
+        (course.motion.period <= longest).then(|| (course, &self.objects[objects]))
+    }
+
+    #[cold]
+    fn learn(&mut self, hash: u64, group: &Group, longest: u64) -> Option<(Course, Range<usize>)> {
+        let shape = Shape::from_iter(group.iter().map(|&(x, y)| (x.into(), y.into())));
+        let fate = objects_in(&shape, longest, &self.law, &self.settings).map(|(course, codes)| {
+            let kinds: Vec<_> = codes.into_iter().map(|code| self.kind_of(code)).collect();
+            (course, append(&mut self.objects, &kinds))
+        });
+        self.entries.insert(
+            hash,
+            Entry { cells: append(&mut self.cells, group), tried: longest, fate: fate.clone() },
+        );
+        fate
     }
 }
 

@@ -1,10 +1,12 @@
 //! Soup search: runs Catagolue's soups until they settle, and counts what they leave.
 //!
-//! `symmetry` makes a soup, `dish` runs it, and `sieve` names the objects with `identify`'s help. Each thread hands in
-//! a [`Census`] for each batch. Merging those gives the same in any order, so nothing depends on the threads.
+//! `symmetry` makes a soup, `dish` runs it, and `sieve` names the objects: from its memory of `groups`, by joining
+//! those to `pieces`, or else with `identify`. Each thread hands in a [`Census`] for each batch.
+//! Merging those gives the same in any order, so nothing depends on the threads.
 
 mod dish;
 mod groups;
+mod pieces;
 mod record;
 mod sieve;
 mod symmetry;

@@ -3,23 +3,22 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use indexmap::IndexMap;
-use lifeloom_core::{BigUint, EngineError, Law, Shape, Universe};
+use lifeloom_core::{BigUint, EngineError, Law, Universe};
 use lifeloom_engines::Settings;
 use lifeloom_kernels::Kernel;
 
-use super::dish::{Dish, ROUND};
-use super::groups::Groups;
+use super::dish::{Dish, Outcome, ROUND};
+use super::groups::{Groups, Kind};
+use super::pieces::objects_among;
 use super::{Census, Finds, Sample, Search, UNSETTLED};
-use crate::identify::{Identity, Limit, ending, objects_in};
+use crate::identify::{Identity, Limit, ending};
 
-/// What the dish cannot finish is followed this much further.
+/// What the dish cannot finish is followed this far.
 const PATIENCE: Limit = Limit { period: 0, population: 60_000, ..Limit::generations(60_000) };
+/// Objects of longer periods are left to `identify`, since the parts of a puffer would each be run this long in vain.
+const LONGEST_PERIOD: u64 = 192;
 /// The memory of groups is emptied at this many, so that it does not grow with the search.
 const MOST_GROUPS: usize = 100_000;
-
-/// A place in [`Sieve::finds`].
-type Kind = usize;
 
 pub(super) struct Sieve<'a> {
     search: &'a Search,
@@ -27,8 +26,8 @@ pub(super) struct Sieve<'a> {
     settings: Settings,
     dish: Dish,
     groups: Groups,
-    /// Of the present batch, by apgcode: the count, and the first soups.
-    finds: IndexMap<String, (u64, Vec<u64>)>,
+    /// Of the present batch, by kind: the count, and the first soups.
+    finds: Vec<(u64, Vec<u64>)>,
 }
 
 impl<'a> Sieve<'a> {
@@ -36,20 +35,14 @@ impl<'a> Sieve<'a> {
         let kernel =
             Kernel::new(&search.rule, settings.instructions).expect("the search has checked its rule");
         let law = Law { rule: search.rule.clone(), ..Law::default() };
-        Self {
-            search,
-            law,
-            settings,
-            dish: Dish::new(kernel),
-            groups: Groups::default(),
-            finds: IndexMap::new(),
-        }
+        let groups = Groups::new(law.clone(), settings.clone());
+        Self { search, law, settings, dish: Dish::new(kernel), groups, finds: Vec::new() }
     }
 
     /// The census of these soups or, once `stop` is set, of the first of them.
     pub fn sift(&mut self, soups: Range<u64>, stop: &AtomicBool) -> Result<Census, EngineError> {
-        if self.groups.len().max(self.finds.len()) > MOST_GROUPS {
-            self.groups = Groups::default();
+        if self.groups.len() > MOST_GROUPS {
+            self.groups = Groups::new(self.law.clone(), self.settings.clone());
             self.finds.clear();
         }
         let (mut census, mut kinds, mut end) = (self.search.empty_census(), Vec::new(), soups.start);
@@ -64,6 +57,9 @@ impl<'a> Sieve<'a> {
                 outcome => drop(outcome?),
             }
             for &kind in &kinds {
+                if kind >= self.finds.len() {
+                    self.finds.resize(kind + 1, Default::default());
+                }
                 let (count, samples) = &mut self.finds[kind];
                 *count += 1;
                 if samples.len() < Finds::MOST_SAMPLES && samples.last() != Some(&soup) {
@@ -72,10 +68,10 @@ impl<'a> Sieve<'a> {
             }
             end = soup + 1;
         }
-        for (apgcode, (count, samples)) in self.finds.iter_mut().filter(|(_, finds)| finds.0 > 0) {
+        for (kind, (count, samples)) in self.finds.iter_mut().enumerate().filter(|(_, finds)| finds.0 > 0) {
             let finds =
                 Finds { count: std::mem::take(count), samples: samples.drain(..).map(sample).collect() };
-            census.objects.insert(apgcode.clone(), finds);
+            census.objects.insert(self.groups.apgcode(kind).into(), finds);
         }
         census.mark_counted(&search.seed, soups.start..end);
         Ok(census)
@@ -89,25 +85,27 @@ impl<'a> Sieve<'a> {
         stop: &AtomicBool,
     ) -> Result<Option<u64>, EngineError> {
         kinds.clear();
-        if self.dish.run(self.search.symmetry, text) {
-            if self.name_groups(kinds) {
-                return Ok(Some(self.dish.busy_until as u64));
+        let longest = match self.dish.run(self.search.symmetry, text) {
+            Outcome::Asleep if self.name_groups(kinds) => return Ok(Some(self.dish.busy_until as u64)),
+            Outcome::Asleep => {
+                kinds.clear();
+                self.dish.run(self.search.symmetry, text);
+                Some(ROUND as u64)
             }
-            kinds.clear();
-            self.dish.run(self.search.symmetry, text);
-        }
-        // A machine is recognised by how far it has come from its start, so what has spread far is begun again.
-        let (is_spread, cells) = (self.dish.is_spread(), self.dish.take_cells());
-        let (cells, skipped) = if is_spread {
-            (self.search.symmetry.soup(text), 0)
-        } else {
-            (cells, self.dish.busy_until as u64)
+            Outcome::Familiar(period) => Some(period.min(LONGEST_PERIOD)),
+            Outcome::Unfinished => None,
         };
-        let rest = Universe::new(cells.pattern(), self.law.clone(), BigUint::ZERO)?;
+        let loose = self.dish.take_groups();
+        if let Some(objects) = longest.and_then(|longest| objects_among(loose, longest, &mut self.groups)) {
+            *kinds = objects;
+            return Ok(Some(self.dish.busy_until as u64));
+        }
+        // A machine is recognised by how far it has come from its start, so the soup is begun again.
+        let soup = Universe::new(self.search.symmetry.soup(text).pattern(), self.law.clone(), BigUint::ZERO)?;
         let mut watcher = |_: &BigUint| {
             if stop.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let (codes, lifespan) = match ending(&rest, PATIENCE, &self.settings, &mut watcher)? {
+        let (codes, lifespan) = match ending(&soup, PATIENCE, &self.settings, &mut watcher)? {
             Identity::Empty => (Vec::new(), Some(0)),
             Identity::Settled(settled) => {
                 let tallies = settled.objects.into_iter().flatten();
@@ -122,29 +120,17 @@ impl<'a> Sieve<'a> {
             }
             Identity::Periodic(_) | Identity::Unknown(_) => (vec![UNSETTLED.into()], None),
         };
-        kinds.extend(codes.into_iter().map(|code| kind_of(&mut self.finds, code)));
-        Ok(lifespan.map(|rest| skipped + rest))
+        kinds.extend(codes.into_iter().map(|code| self.groups.kind_of(code)));
+        Ok(lifespan)
     }
 
     /// Empties the dish, and says whether each group in it repeats alone.
     fn name_groups(&mut self, kinds: &mut Vec<Kind>) -> bool {
         let mut is_named = true;
-        self.dish.harvest(|_, group| {
-            let objects = self.groups.objects(group, || {
-                let shape = Shape::from_iter(group.iter().map(|&(x, y)| (x.into(), y.into())));
-                let codes = objects_in(&shape, ROUND as u64, &self.law, &self.settings)?;
-                Some(codes.into_iter().map(|code| kind_of(&mut self.finds, code)).collect())
-            });
-            is_named &= objects.is_some();
-            kinds.extend_from_slice(objects.unwrap_or_default());
+        self.dish.harvest(|_, group| match self.groups.fate(group, ROUND as u64) {
+            Some((_, objects)) => kinds.extend(objects),
+            None => is_named = false,
         });
         is_named
     }
-}
-
-fn kind_of(finds: &mut IndexMap<String, (u64, Vec<u64>)>, apgcode: String) -> Kind {
-    let entry = finds.entry(apgcode);
-    let kind = entry.index();
-    entry.or_default();
-    kind
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
-use lifeloom_core::{EngineError, Rect, Shape};
+use lifeloom_core::{EngineError, Shape};
 use num_integer::Integer;
 
 use super::clusters::clusters;
@@ -29,15 +29,6 @@ struct Piece {
     cycle: Rc<Cycle>,
     /// Where the cycle's (0, 0) is.
     corner: (i64, i64),
-}
-
-impl Piece {
-    /// A box that moves with the piece, and holds every cell that the piece can affect.
-    fn reach(&self) -> Rect {
-        let (dx, dy) = self.cycle.motion.displacement;
-        let phases = self.cycle.phases.iter().fold(Rect::EMPTY, |all, phase| all.union(phase.bounds()));
-        phases.union(phases.shifted(-dx, -dy)).grown(1).shifted(self.corner.0, self.corner.1)
-    }
 }
 
 impl Ash {
@@ -73,16 +64,15 @@ impl Ash {
 
     /// Whether no two pieces will ever come near each other, on the infinite plane.
     pub fn stays_apart(&self) -> bool {
-        let pieces: Vec<_> = self.pieces.iter().map(|piece| (piece.cycle.motion, piece.reach())).collect();
-        let mut ships = pieces.iter().enumerate().filter(|(_, (motion, _))| motion.moves());
-        ships.all(|(index, &(ship, ship_reach))| {
-            pieces.iter().enumerate().all(|(other_index, &(other, other_reach))| {
-                let (own, others) = (ship.velocity(), other.velocity());
+        let course = |Piece { cycle, corner }: &Piece| cycle.course().shifted(corner.0, corner.1);
+        let courses: Vec<_> = self.pieces.iter().map(course).collect();
+        let mut ships = courses.iter().enumerate().filter(|(_, course)| course.motion.moves());
+        ships.all(|(index, ship)| {
+            courses.iter().enumerate().all(|(other_index, &other)| {
                 // Side by side, two ships have been through all that they ever will.
-                let convoy = own == others && ship.period.lcm(&other.period) <= self.watched;
-                index == other_index
-                    || convoy
-                    || !will_meet(ship_reach, (own.0 - others.0, own.1 - others.1), other_reach)
+                let convoy = ship.motion.velocity() == other.motion.velocity()
+                    && ship.motion.period.lcm(&other.motion.period) <= self.watched;
+                index == other_index || convoy || !ship.will_meet(other)
             })
         })
     }
@@ -139,20 +129,6 @@ impl Ash {
         tallies.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| a.apgcode.cmp(&b.apgcode)));
         Ok(tallies)
     }
-}
-
-/// Whether a box that moves at `velocity` touches a box that stands still, now or later.
-pub(crate) fn will_meet(moving: Rect, velocity: (f64, f64), still: Rect) -> bool {
-    // The times at which the two overlap along one axis.
-    let overlap = |speed: f64, enters: i64, leaves: i64| match (enters as f64 / speed, leaves as f64 / speed)
-    {
-        _ if speed == 0.0 && enters <= 0 && leaves >= 0 => (0.0, f64::INFINITY),
-        _ if speed == 0.0 => (f64::INFINITY, 0.0),
-        (a, b) => (a.min(b), a.max(b)),
-    };
-    let across = overlap(velocity.0, still.left - moving.right, still.right - moving.left);
-    let down = overlap(velocity.1, still.top - moving.bottom, still.bottom - moving.top);
-    across.0.max(down.0).max(0.0) <= across.1.min(down.1)
 }
 
 /// The end of a pattern on a board, which is `shape` at the generation `age` and repeats that after `period`.

@@ -4,7 +4,7 @@
 //! hints. A population that repeats suggests that the pattern has settled, and one that climbs by equal steps
 //! suggests a gun or a puffer. Each hint is then checked on the cells themselves:
 //!
-//! - `ash` takes the pattern apart into objects, and shows that they will never meet;
+//! - `ash` takes the pattern apart into objects, and shows by the `course` of each that they will never meet;
 //! - `growth` finds the machine that makes the new cells;
 //! - `long_period` leaps ahead, to see whether the start comes back after millions of generations;
 //! - `laboratory` runs parts alone and measures each `object` that repeats, and `parts` splits objects that only sit side by side.
@@ -13,6 +13,7 @@
 
 mod ash;
 mod clusters;
+mod course;
 mod growth;
 mod laboratory;
 mod long_period;
@@ -32,7 +33,7 @@ use lifeloom_core::{
 use lifeloom_engines::Settings;
 
 use self::ash::Ash;
-pub(crate) use self::ash::will_meet;
+pub(crate) use self::course::{Course, will_meet};
 pub use self::growth::Growth;
 use self::laboratory::Laboratory;
 pub use self::motion::Motion;
@@ -179,13 +180,19 @@ pub fn identify(
     }
 }
 
-/// The apgcodes of the objects in some cells, if those repeat within `longest` generations.
-pub(crate) fn objects_in(shape: &Shape, longest: u64, law: &Law, settings: &Settings) -> Option<Vec<String>> {
+/// The course of some cells and the apgcodes of the objects in them, if they repeat within `longest` generations.
+pub(crate) fn objects_in(
+    shape: &Shape,
+    longest: u64,
+    law: &Law,
+    settings: &Settings,
+) -> Option<(Course, Vec<String>)> {
     let (start, mut never) =
         (Universe::default().under(law.clone()).ok()?, |_: &BigUint| ControlFlow::Continue(()));
     let mut laboratory = Laboratory::new(&start, settings, &mut never);
     let cycle = laboratory.alone(shape, longest).ok()??;
-    laboratory.codes(&cycle).ok()
+    let bounds = shape.bounds();
+    Some((cycle.course().shifted(bounds.left, bounds.top), laboratory.codes(&cycle).ok()?))
 }
 
 /// Like [`identify`], but what repeats from the start has settled, and is taken apart too.

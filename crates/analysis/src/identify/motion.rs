@@ -48,7 +48,7 @@ impl Motion {
     }
 
     /// In cells for each generation.
-    pub(super) fn velocity(self) -> (f64, f64) {
+    pub(crate) fn velocity(self) -> (f64, f64) {
         (self.displacement.0 as f64 / self.period as f64, self.displacement.1 as f64 / self.period as f64)
     }
 }

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
-use lifeloom_core::{EngineError, Law, Orientation, Shape, Watcher};
+use lifeloom_core::{EngineError, Law, Orientation, Rect, Shape, Watcher};
 use lifeloom_engines::Settings;
 use lifeloom_formats::apgcode;
 
-use super::{Motion, may_move};
+use super::{Course, Motion, may_move};
 use crate::catalogue;
 use crate::evolution::Evolution;
 
@@ -58,6 +58,12 @@ impl Cycle {
         self.phases[t.rem_euclid(period as i64) as usize].shifted(laps * dx, laps * dy)
     }
 
+    pub fn course(&self) -> Course {
+        let (dx, dy) = self.motion.displacement;
+        let phases = self.phases.iter().fold(Rect::EMPTY, |all, phase| all.union(phase.bounds()));
+        Course { motion: self.motion, reach: phases.union(phases.shifted(-dx, -dy)).grown(1) }
+    }
+
     pub fn apgcode(&self) -> String {
         let prefix = match self.motion {
             motion if motion.moves() => format!("q{}", motion.period),
@@ -100,7 +106,8 @@ impl Cycle {
                 }));
             }
             cells += phase.len();
-            if phase.is_empty() || cells > MAX_PHASE_CELLS {
+            // What comes back to a later phase first never comes back to the first.
+            if phase.is_empty() || phase == phases[phases.len() / 2] || cells > MAX_PHASE_CELLS {
                 break;
             }
             phases.push(phase);

@@ -116,24 +116,17 @@ impl Pattern {
 
     /// The live cells as offsets from `origin`, unless they are too far from it for 64 bits.
     pub fn shape_from(&self, origin: &Point) -> Option<Shape> {
-        let offset = if self.is_empty() { (0, 0) } else { self.origin.offset_from(origin)? };
-        let runs = self.is_walkable().then(|| self.runs_from(offset))?;
-        Some(runs.iter().flat_map(|run| (run.x..run.x + run.length).map(|x| (x, run.y))).collect())
+        let (dx, dy) = if self.is_empty() { (0, 0) } else { self.origin.offset_from(origin)? };
+        let cells = |(left, top, planes): (i64, i64, &[Block])| {
+            Block::union(planes).cells().map(move |(x, y)| (left + x + dx, top + y + dy))
+        };
+        self.is_walkable().then(|| self.blocks().flat_map(cells).collect())
     }
 
     /// About how much memory the pattern takes.
     pub fn bytes(&self) -> usize {
         let branches: usize = self.tree.levels.iter().map(Vec::len).sum();
         size_of_val(self.tree.leaves.as_slice()) + branches * size_of::<Branch>()
-    }
-
-    fn runs_from(&self, (dx, dy): (i64, i64)) -> Vec<Run> {
-        let mut runs = Vec::new();
-        let Ok(()) = self.for_each_run(|run| {
-            runs.push(Run { x: run.x + dx, y: run.y + dy, ..run });
-            Ok::<(), std::convert::Infallible>(())
-        });
-        runs
     }
 }
 
