@@ -1,10 +1,12 @@
 //! The default engine. It holds one of the others, and moves the pattern when another would be quicker.
 //!
 //! `grids` chooses between dense and tiles, whose costs can be counted. What HashLife costs cannot be known
-//! beforehand, so `trial` finds out by the clock. Where HashLife cannot run, `recurrence` looks for a period to skip.
+//! beforehand, so `trial` finds out by the clock, as `streams` does for StreamLife. Where HashLife cannot run,
+//! `recurrence` looks for a period to skip.
 
 mod grids;
 mod recurrence;
+mod streams;
 mod trial;
 
 use std::time::Instant;

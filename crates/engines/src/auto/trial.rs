@@ -1,4 +1,4 @@
-//! When to try HashLife, when to give it up, and when to turn StreamLife on. All times are in seconds.
+//! When to try HashLife, and when to give it up. All times are in seconds.
 //!
 //! HashLife may fall behind the grids by a *stake*, and is dropped once it has. The stake grows with the time that
 //! has been spent and with the time that the grids would still take. So a short run risks nothing, a long one a
@@ -12,6 +12,7 @@ use lifeloom_kernels::{Fence, Kernel, Sheet};
 use num_traits::ToPrimitive;
 
 use super::grids::{BYTES_PER_BLOCK, seconds_per_generation};
+use super::streams::Wager;
 use crate::Settings;
 use crate::hashlife::Leaping;
 
@@ -25,10 +26,6 @@ const LEARNING_TIME: f64 = 0.04;
 const LEARNING_FACTOR: f64 = 2.5;
 /// What it takes to move a block of cells into a grid or out of one.
 const MOVE_TIME: f64 = 0.5e-6;
-/// StreamLife needs this share of HashLife's new nodes to be streams that pass each other.
-const OPPOSED_STREAMS: f64 = 0.6;
-/// It has to learn everything again, at several times the cost. So this many times as much has to be left to do.
-const STREAMS_PAY_BACK: f64 = 10.0;
 /// The leaves that are tried to see whether a pattern rests.
 const SAMPLES: usize = 64;
 
@@ -93,8 +90,7 @@ pub(super) struct Trial {
     pub engine: Box<dyn Leaping>,
     /// The time by which it is behind the grids.
     behind: f64,
-    /// The time for each generation of its last leap.
-    rate: f64,
+    streams: Wager,
     /// What the grids really took, as a share of what was estimated for them when the trial began.
     correction: Option<f64>,
     /// The age before the last leap, the leaves that the pattern covered then, and the estimate for the grids.
@@ -103,7 +99,7 @@ pub(super) struct Trial {
 
 impl Trial {
     pub fn of(engine: Box<dyn Leaping>) -> Self {
-        Self { engine, behind: 0.0, rate: f64::MAX, correction: None, earlier: None }
+        Self { engine, behind: 0.0, streams: Wager::new(), correction: None, earlier: None }
     }
 
     /// Takes a leap unless that loses the stake, and says whether it is lost.
@@ -134,11 +130,12 @@ impl Trial {
             f64::MAX
         };
         let allowed = on_grids + stake - self.behind;
+        let allowed_to_streams = self.streams.allowed(generations);
 
         let mut is_cancelled = false;
         let outcome = self.engine.leap(left, &mut || {
             is_cancelled = watcher(&now).is_break();
-            if is_cancelled || began.elapsed().as_secs_f64() > allowed {
+            if is_cancelled || began.elapsed().as_secs_f64() > allowed.min(allowed_to_streams) {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
@@ -148,9 +145,13 @@ impl Trial {
         let has_leapt = *self.engine.generation() > now;
         // A lead is not saved up, so that a pattern that turns chaotic soon leaves.
         self.behind = (self.behind + time - if has_leapt { on_grids } else { 0.0 }).max(0.0);
+        let (engine, spent) = (self.engine.as_mut(), ledger.spent + time);
         match outcome {
             Ok(()) if has_leapt => {
-                self.consider_streams(time / generations, float(left) - generations, ledger.spent + time)
+                self.streams.after_leap(engine, generations, time, float(left) - generations, spent)
+            }
+            Err(EngineError::Cancelled) if !is_cancelled && time > allowed_to_streams => {
+                self.streams.lose(engine, spent)
             }
             Ok(()) => {}
             Err(EngineError::Cancelled) if !is_cancelled => {}
@@ -168,14 +169,5 @@ impl Trial {
         let [older, larger, dearer] =
             [0, 1, 2].map(|measure| ((now[measure] + 1e-12) / (earlier[measure] + 1e-12)).ln());
         (1.0 + generations / (2.0 * age)).min(4.0).powf((larger.min(dearer) / older).clamp(0.0, 2.0))
-    }
-
-    /// Longer leaps usually cost less for each generation. Where they do not, streams may be why.
-    fn consider_streams(&mut self, rate: f64, left: f64, spent: f64) {
-        let is_stuck =
-            rate > 0.6 * std::mem::replace(&mut self.rate, rate) && rate * left > STREAMS_PAY_BACK * spent;
-        if is_stuck && self.engine.share_of_opposed_streams() > OPPOSED_STREAMS {
-            self.engine.with_streams(true);
-        }
     }
 }

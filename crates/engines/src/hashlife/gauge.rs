@@ -10,6 +10,8 @@ use super::cells::Cells;
 use super::store::{Id, LEAF};
 
 const SAMPLES: usize = 128;
+/// Of the nodes that are searched for streams.
+const MOST_HEIGHT: usize = 18;
 
 impl<C: Cells> HashLife<C> {
     /// The occupied leaves and the restless ones.
@@ -47,7 +49,7 @@ impl<C: Cells> HashLife<C> {
         (occupied / SAMPLES as f64, restless / SAMPLES as f64)
     }
 
-    /// The share of the newest nodes, of 128 to 512 cells a side, that only hold streams going both ways.
+    /// The share of the newest nodes, of 128 cells a side or more, that only hold streams going both ways.
     pub(super) fn sample_streams(&mut self) -> f64 {
         let count = self.tree.store.branches.items.len() as Id;
         let mut random = fastrand::Rng::with_seed(0);
@@ -57,9 +59,10 @@ impl<C: Cells> HashLife<C> {
             let down = |&node: &Id| {
                 (node & LEAF == 0 && node != 0).then(|| self.tree.children(1, node).into_iter().max())?
             };
-            std::iter::successors(Some(node), down).take(6).count() - 1
+            std::iter::successors(Some(node), down).take(MOST_HEIGHT + 2).count() - 1
         };
-        let nodes = newest.map(|node| (node, height_of(node))).filter(|node| (2..=4).contains(&node.1));
+        let nodes =
+            newest.map(|node| (node, height_of(node))).filter(|node| (2..=MOST_HEIGHT).contains(&node.1));
         let (nodes, mut go_on) = (nodes.take(SAMPLES).collect::<Vec<_>>(), || ControlFlow::Continue(()));
         let mut leap = self.begin(&[], &mut go_on);
         nodes.iter().filter(|&&(node, height)| leap.has_opposed_streams(node, height)).count() as f64

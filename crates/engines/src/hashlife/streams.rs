@@ -21,6 +21,9 @@ const AXES: [(i64, i64); 4] = [(1, 1), (1, -1), (2, 0), (0, 2)];
 /// Within four generations, a cell affects no more than the lanes next to its own.
 const LANE_WIDTH: i64 = 8;
 
+/// The most squares of a node that are tried for opposed streams.
+const SAMPLED_SQUARES: usize = 32;
+
 pub(super) type Pair = [Id; 2];
 
 #[derive(Clone, Copy)]
@@ -60,7 +63,10 @@ fn lane(axis: usize, (x, y): (i64, i64)) -> u32 {
 #[derive(Default)]
 pub(super) struct Streams {
     futures: HashMap<(Pair, Step), Pair>,
-    flows: HashMap<Id, Flow>,
+    /// For each node, 0 or its place in `flows`, counted from 1. Nodes that are used together have near numbers, so
+    /// this misses the cache less than a map.
+    places: Vec<u32>,
+    flows: Vec<Flow>,
 }
 
 impl Streams {
@@ -69,14 +75,28 @@ impl Streams {
             let is_nearly_full = map.len() > map.capacity() / 8 * 7;
             map.capacity() / 7 * 8 * (size_of::<(K, V)>() + 1) * if is_nearly_full { 3 } else { 1 }
         }
-        (bytes(&self.futures) + bytes(&self.flows)) as u64
+        (bytes(&self.futures) + size_of_val(&self.places[..]) + size_of_val(&self.flows[..])) as u64
+    }
+
+    fn known_flow(&self, node: Id) -> Option<Flow> {
+        Some(self.flows[self.places.get(node as usize)?.checked_sub(1)? as usize])
+    }
+
+    fn note_flow(&mut self, node: Id, flow: Flow) {
+        self.places.resize(self.places.len().max(node as usize + 1), 0);
+        self.flows.push(flow);
+        self.places[node as usize] = self.flows.len() as u32;
     }
 
     /// Follows a garbage collection.
     pub fn keep(&mut self, marks: &Marks) {
         let renumbered = |[one, other]: Pair| Some([marks.renumbered(one)?, marks.renumbered(other)?]);
-        let flows = std::mem::take(&mut self.flows).into_iter();
-        self.flows = flows.filter_map(|(node, flow)| Some((marks.renumbered(node)?, flow))).collect();
+        let (places, flows) = (std::mem::take(&mut self.places), std::mem::take(&mut self.flows));
+        for (node, place) in (0..).zip(places).filter(|&(_, place)| place != 0) {
+            if let Some(node) = marks.renumbered(node) {
+                self.note_flow(node, flows[place as usize - 1]);
+            }
+        }
         let kept = |((pair, step), future)| Some(((renumbered(pair)?, step), renumbered(future)?));
         self.futures = std::mem::take(&mut self.futures).into_iter().filter_map(kept).collect();
     }
@@ -87,7 +107,7 @@ impl<C: Cells> Leap<'_, C> {
         if node == 0 {
             return Flow::EMPTY;
         }
-        if let Some(&known) = self.streams.flows.get(&node) {
+        if let Some(known) = self.streams.known_flow(node) {
             return known;
         }
         let flow = if height == 1 {
@@ -95,7 +115,9 @@ impl<C: Cells> Leap<'_, C> {
         } else {
             deep(height, || self.flow_of_parts(node, height))
         };
-        *self.streams.flows.entry(node).or_insert(flow.unwrap_or(Flow::NONE))
+        let flow = flow.unwrap_or(Flow::NONE);
+        self.streams.note_flow(node, flow);
+        flow
     }
 
     fn flow_of_square(&mut self, node: Id) -> Flow {
@@ -137,7 +159,7 @@ impl<C: Cells> Leap<'_, C> {
         Some(whole)
     }
 
-    /// Whether a node has nothing in it but streams, which go both ways. It is a guess: seams are not looked at.
+    /// Whether a node has nothing in it but streams, which go both ways. It is a guess from some of its squares.
     pub fn has_opposed_streams(&mut self, node: Id, height: usize) -> bool {
         let (mut squares, mut seen) = (vec![node], 0);
         for _ in 1..height {
@@ -146,6 +168,9 @@ impl<C: Cells> Leap<'_, C> {
                 .flat_map(|&node| self.store.branch(node).children)
                 .filter(|&child| child != 0)
                 .collect();
+            squares.sort_unstable();
+            squares.dedup();
+            squares = squares.iter().copied().step_by(squares.len().div_ceil(SAMPLED_SQUARES)).collect();
         }
         for square in squares {
             match self.flow_of_square(square).directions {
